@@ -1,0 +1,11 @@
+const REFERENCE = /\$\{secret:([A-Za-z_]\w{0,127})\}/g;
+
+/** Replaces each `${secret:NAME}` in `template` with what `lookUp` gives for the name. */
+export function fillSecrets(template: string, lookUp: (name: string) => string): string {
+  return template.replace(REFERENCE, (_, name: string) => lookUp(name));
+}
+
+/** Whether `template` starts a reference that it does not finish, and would send it as text. */
+export function hasBrokenSecretReference(template: string): boolean {
+  return /\$\{\s*secrets?\b/i.test(template.replace(REFERENCE, ''));
+}
