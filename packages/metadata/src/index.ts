@@ -1,1 +1,52 @@
-export {};
+export {
+  createAgent,
+  deleteAgent,
+  findAgentByToken,
+  listAgents,
+  readAgentLocations,
+  type AgentIdentity,
+  type StoredAgent,
+} from './access/agents.ts';
+export { admitCaller, findCaller, type Caller, type TenantLock } from './access/callers.ts';
+export { generateToken, kindOfToken, MAIN_SHARD, shardOfToken } from './access/token-format.ts';
+export {
+  createToken,
+  deleteToken,
+  listTokens,
+  markSeeded,
+  wasSeeded,
+  type StoredToken,
+} from './access/tokens.ts';
+export {
+  appendAuditEvents,
+  listAuditEvents,
+  type AuditPosition,
+  type NewAuditEvent,
+} from './audit/audit-log.ts';
+export {
+  deleteChannels,
+  listChannelNames,
+  listChannels,
+  upsertChannels,
+  type StoredChannel,
+} from './channels/channels.ts';
+export { canonicalJson, nextVersion } from './checks/next-version.ts';
+export {
+  findCheck,
+  listAssignments,
+  listChecks,
+  listChecksMatching,
+} from './checks/read-checks.ts';
+export type { CheckVersion, StoredCheck } from './checks/stored-check.ts';
+export {
+  deleteChecks,
+  insertCheck,
+  isCheckNameTaken,
+  updateCheck,
+  upsertChecks,
+} from './checks/write-checks.ts';
+export { deleteExpiredKeys, hasExpiredKeys } from './idempotency/keys.ts';
+export { isSchemaMissing, migrate, pendingMigrations } from './schema/migrate.ts';
+export type { NameRange } from './schema/tables.ts';
+export { countChecks, readConfigRevision } from './tenants/counters.ts';
+export { createTenant, findTenant, type Tenant } from './tenants/tenants.ts';

@@ -1,0 +1,69 @@
+import type { Role } from '@probectl/contracts';
+import type { Transaction } from '@probectl/ha-core';
+import { sql } from 'kysely';
+import { claimKey, type KeyClaim, type KeyRecord } from '../idempotency/keys.ts';
+import { tables } from '../schema/tables.ts';
+import { hashToken } from './token-format.ts';
+
+/** Whose token a request carries. */
+export interface Caller {
+  readonly id: string;
+  readonly tenantId: string;
+  readonly name: string;
+  readonly role: Role;
+}
+
+/** A lock on one kind of a tenant's rows, held until the transaction ends. */
+export interface TenantLock {
+  readonly on: 'checks' | 'tokens';
+  readonly mode: 'shared' | 'exclusive';
+}
+
+export interface Admission {
+  readonly token: string;
+  /** A caller with any other role is still returned, but locks and claims nothing. */
+  readonly roles: readonly Role[];
+  readonly lock?: TenantLock | undefined;
+  readonly claim?: KeyClaim | undefined;
+}
+
+const LOCK_FUNCTIONS = {
+  shared: sql`pg_advisory_xact_lock_shared`,
+  exclusive: sql`pg_advisory_xact_lock`,
+};
+
+export function findCaller(tx: Transaction, token: string): Promise<Caller | undefined> {
+  return tables(tx)
+    .selectFrom('tokens')
+    .select(['id', 'tenant_id as tenantId', 'name', 'role'])
+    .where('hash', '=', hashToken(token))
+    .executeTakeFirst();
+}
+
+/**
+ * Opens a mutation in one round trip: finds the caller, takes the lock, then claims the idempotency
+ * key. Under READ COMMITTED, later statements see all that the lock's earlier holders committed.
+ */
+export async function admitCaller(
+  tx: Transaction,
+  { token, roles, lock, claim }: Admission,
+): Promise<{ caller: Caller; key: KeyRecord | undefined } | undefined> {
+  const locking = lock
+    ? sql`${LOCK_FUNCTIONS[lock.mode]}(hashtextextended(${`probectl.${lock.on}.`} || tenant_id, 0))`
+    : sql`NULL`;
+  const claiming = claim
+    ? claimKey(sql`admitted`, claim)
+    : sql`SELECT NULL AS fingerprint, NULL AS reply`;
+  const { rows } = await sql<Caller & { fingerprint: Buffer | null; reply: Buffer | null }>`
+    WITH caller AS (SELECT id, tenant_id, name, role FROM tokens WHERE hash = ${hashToken(token)}),
+    admitted AS MATERIALIZED (
+      SELECT id, tenant_id, ${locking} AS locked FROM caller WHERE role = ANY(${roles})
+    ),
+    claimed AS (${claiming})
+    SELECT caller.id, caller.tenant_id AS "tenantId", name, role, fingerprint, reply
+    FROM caller LEFT JOIN admitted ON admitted.id = caller.id LEFT JOIN claimed ON true
+  `.execute(tables(tx));
+  if (!rows[0]) return undefined;
+  const { fingerprint, reply, ...caller } = rows[0];
+  return { caller, key: fingerprint && reply ? { fingerprint, reply } : undefined };
+}

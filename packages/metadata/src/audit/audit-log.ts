@@ -1,0 +1,75 @@
+import type { AuditEvent } from '@probectl/contracts';
+import type { Transaction } from '@probectl/ha-core';
+import { sql } from 'kysely';
+import { keepReply, type KeptReply } from '../idempotency/keys.ts';
+import { tables } from '../schema/tables.ts';
+
+/** Without `at`, an event takes the database's time, which orders changes made through any region. */
+export interface NewAuditEvent extends Omit<AuditEvent, 'at'> {
+  readonly tenant_id: string;
+  readonly at?: string;
+}
+
+export interface AuditPosition {
+  readonly at: string;
+  readonly sequence: string;
+}
+
+export interface AuditRange {
+  readonly order: 'asc' | 'desc';
+  /** Where the page before ended. */
+  readonly past?: AuditPosition | undefined;
+  /** The newest event to include. */
+  readonly through?: AuditPosition | undefined;
+  readonly limit: number;
+}
+
+/** Ignores ids that the log already has. A mutation's reply rides along, to save a round trip. */
+export async function appendAuditEvents(
+  tx: Transaction,
+  events: readonly NewAuditEvent[],
+  kept?: KeptReply,
+): Promise<void> {
+  if (events.length === 0 && !kept) return;
+  await sql`
+    ${kept ? sql`WITH kept AS (${keepReply(kept)})` : sql``}
+    INSERT INTO audit_events
+      (id, tenant_id, at, action, actor, target, details, region, deferred_at, deferred_reason)
+    SELECT id, tenant_id, coalesce(at, date_trunc('milliseconds', statement_timestamp())),
+           action, actor, target, details, region, deferred_at, deferred_reason
+    FROM json_populate_recordset(NULL::audit_events, ${JSON.stringify(events)})
+    ON CONFLICT (id) DO NOTHING
+  `.execute(tables(tx));
+}
+
+export async function listAuditEvents(
+  tx: Transaction,
+  tenantId: string,
+  { order, past, through, limit }: AuditRange,
+): Promise<{ event: AuditEvent; position: AuditPosition }[]> {
+  const bounds = [
+    [order === 'asc' ? '>' : '<', past],
+    ['<=', through],
+  ] as const;
+  let query = tables(tx).selectFrom('audit_events').selectAll().where('tenant_id', '=', tenantId);
+  for (const [operator, bound] of bounds) {
+    if (!bound) continue;
+    const position = sql`(${bound.at}::timestamptz, ${bound.sequence}::bigint)`;
+    query = query.where(sql`(at, sequence)`, operator, position);
+  }
+  const rows = await query.orderBy('at', order).orderBy('sequence', order).limit(limit).execute();
+  return rows.map((row) => ({
+    position: { at: row.at.toISOString(), sequence: row.sequence },
+    event: {
+      id: row.id,
+      at: row.at.toISOString(),
+      action: row.action,
+      actor: row.actor,
+      target: row.target ?? undefined,
+      details: row.details ?? undefined,
+      region: row.region,
+      deferred_at: row.deferred_at?.toISOString(),
+      deferred_reason: row.deferred_reason ?? undefined,
+    },
+  }));
+}

@@ -1,0 +1,49 @@
+import type { Transaction } from '@probectl/ha-core';
+import { sql } from 'kysely';
+import { initial } from './0001-initial.ts';
+import { tables } from './tables.ts';
+
+interface Migration {
+  readonly version: number;
+  readonly name: string;
+  readonly statements: string;
+}
+
+/** Append only. Each must leave the release before it working: add first, remove a release later. */
+const MIGRATIONS: readonly Migration[] = [{ version: 1, name: 'initial', statements: initial }];
+
+/** The migrations that this code has and the database lacks. Later ones there are left alone. */
+export async function pendingMigrations(tx: Transaction): Promise<Migration[]> {
+  // A query on the catalog sees what committed during a lock wait; `to_regclass` may use a cache.
+  const found = await sql`
+    SELECT FROM pg_tables WHERE tablename = 'schema_migrations' AND schemaname = current_schema()
+  `.execute(tables(tx));
+  if (found.rows.length === 0) return [...MIGRATIONS];
+  const applied = await tables(tx).selectFrom('schema_migrations').select('version').execute();
+  return MIGRATIONS.filter(({ version }) => !applied.some((row) => row.version === version));
+}
+
+/**
+ * Brings the schema up to date and returns the names of the migrations it ran. Callers take turns
+ * until their transactions end; `tx` must be READ COMMITTED, to see what the one before did.
+ */
+export async function migrate(tx: Transaction): Promise<string[]> {
+  await tx.query(`SELECT pg_advisory_xact_lock(hashtextextended('probectl.migrate', 0))`);
+  const pending = await pendingMigrations(tx);
+  for (const { version, name, statements } of pending) {
+    await tx.query(`CREATE TABLE IF NOT EXISTS schema_migrations (
+      version integer PRIMARY KEY,
+      name text NOT NULL,
+      applied_at timestamptz NOT NULL DEFAULT now()
+    )`);
+    await tx.query(statements);
+    await tables(tx).insertInto('schema_migrations').values({ version, name }).execute();
+  }
+  return pending.map(({ name }) => name);
+}
+
+/** Whether a query failed on a table or column that a migration has yet to add. */
+export function isSchemaMissing(error: unknown): boolean {
+  const code = (error as { code?: unknown } | null)?.code;
+  return code === '42P01' || code === '42703';
+}

@@ -1,0 +1,63 @@
+import type { AuditEvent, Channel, Check, Role } from '@probectl/contracts';
+import type { Transaction } from '@probectl/ha-core';
+import { kyselyOn } from '@probectl/ha-core/kysely';
+import type { Generated, JSONColumnType, Kysely } from 'kysely';
+
+interface OfTenant {
+  tenant_id: string;
+}
+
+interface Named extends OfTenant {
+  id: Generated<string>;
+  name: string;
+  created_at: Generated<Date>;
+}
+
+export interface Tables {
+  schema_migrations: { version: number; name: string; applied_at: Generated<Date> };
+  tenants: { id: Generated<string>; name: string; created_at: Generated<Date> };
+  tenant_counters: OfTenant & { stripe: number; config_changes: string; checks: string };
+  tokens: Named & { role: Role; hash: Buffer };
+  seeded_tokens: OfTenant & { hash: Buffer };
+  agents: Named & { location: string; token_hash: Buffer };
+  checks: Named & {
+    spec: JSONColumnType<Check>;
+    owner: string | null;
+    interval_ms: number;
+    locations: string[] | null;
+    channels: string[] | null;
+    revision: number;
+    probe_revision: number;
+    updated_at: Generated<Date>;
+  };
+  channels: Named & { spec: JSONColumnType<Channel> };
+  audit_events: OfTenant & {
+    id: string;
+    sequence: Generated<string>;
+    at: Date;
+    action: string;
+    actor: JSONColumnType<AuditEvent['actor']>;
+    target: NonNullable<AuditEvent['target']> | null;
+    details: NonNullable<AuditEvent['details']> | null;
+    region: string;
+    deferred_at: Date | null;
+    deferred_reason: string | null;
+  };
+  idempotency_keys: OfTenant & {
+    token_id: string;
+    key: string;
+    fingerprint: Buffer;
+    reply: Buffer | null;
+    expires_at: Date;
+  };
+}
+
+/** A keyset page of rows ordered by name. */
+export interface NameRange {
+  readonly after?: string | undefined;
+  readonly limit: number;
+}
+
+export function tables(tx: Transaction): Kysely<Tables> {
+  return kyselyOn<Tables>(tx);
+}

@@ -1,0 +1,23 @@
+import type { Transaction } from '@probectl/ha-core';
+import { tables } from '../schema/tables.ts';
+
+export interface Tenant {
+  readonly id: string;
+  readonly name: string;
+}
+
+export function findTenant(tx: Transaction, name: string): Promise<Tenant | undefined> {
+  return tables(tx)
+    .selectFrom('tenants')
+    .select(['id', 'name'])
+    .where('name', '=', name)
+    .executeTakeFirst();
+}
+
+export function createTenant(tx: Transaction, name: string): Promise<Tenant> {
+  return tables(tx)
+    .insertInto('tenants')
+    .values({ name })
+    .returning(['id', 'name'])
+    .executeTakeFirstOrThrow();
+}
