@@ -1,1 +1,22 @@
-export {};
+// Running an app.
+export { createService, type Service, type ServiceDefinition } from './lifecycle/create-service.ts';
+export { runService } from './lifecycle/run-service.ts';
+
+// Injectable anywhere by type, as are ha-core's Cluster and prom-client's Registry.
+export { Bus } from './bus/bus.ts';
+export { ServiceConfig } from './configuration/service-config.ts';
+export { Drain } from './lifecycle/drain.ts';
+// Injectable as `@Inject(LOGGER) logger: Logger`.
+export { LOGGER, type Logger } from './logging/logger.ts';
+
+// For routes. Give `@Body`, `@Query` and `@Param` a zod `{ schema }` and they are validated.
+export { bearerToken } from './http/bearer-token.ts';
+export { BodyLimit, type BodyGate } from './http/body-limit.ts';
+export { ClientSignal, clientSignal } from './http/client-signal.ts';
+export { invalidRequest, parseRequest } from './problems/invalid-request.ts';
+export { ProblemError } from './problems/problem-error.ts';
+
+export { BusUnavailableError } from './bus/bus-unavailable-error.ts';
+export { receiving as inMessageTrace } from './bus/nats-spans.ts';
+export { untraced } from './tracing/spans.ts';
+export { untilAborted } from './lifecycle/until-aborted.ts';

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { jetstream, type JetStreamClient, type PubAck } from '@nats-io/jetstream';
+import {
+  connect,
+  type ConnectionOptions,
+  type Msg,
+  type NatsConnection,
+} from '@nats-io/transport-node';
+import type { NatsAddress } from '../configuration/urls.ts';
+import { untilAborted } from '../lifecycle/until-aborted.ts';
+import type { Logger } from '../logging/logger.ts';
+import { BusUnavailableError } from './bus-unavailable-error.ts';
+import { sending } from './nats-spans.ts';
+
+const RETRY_MS = 250;
+const FLUSH_TIMEOUT_MS = 1_000;
+
+export interface BusWait {
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+}
+
+/** The process's one NATS connection. It connects in the background and never gives up. */
+export class Bus {
+  /** False only where NATS is optional and `PROBECTL_NATS_URL` is unset. */
+  readonly configured: boolean;
+  /** Resolves on first connecting, which may be never: do not await it on a request's path. */
+  readonly connection: Promise<NatsConnection>;
+
+  readonly #region: string;
+  readonly #logger: Logger;
+  readonly #closing = new AbortController();
+  #nats: NatsConnection | undefined;
+  #jetstream: JetStreamClient | undefined;
+  #connected = false;
+
+  constructor(options: {
+    address: NatsAddress | undefined;
+    name: string;
+    region: string;
+    logger: Logger;
+    /** The client has closed for good, which only a restart can mend. */
+    onLost: () => void;
+  }) {
+    const { address, name, onLost } = options;
+    this.configured = address !== undefined;
+    this.#region = options.region;
+    this.#logger = options.logger;
+    this.connection = new Promise((resolve) => {
+      if (address) void this.#run(connectionOptions(address, name), resolve, onLost);
+    });
+  }
+
+  get connected(): boolean {
+    return this.#connected;
+  }
+
+  /** The region's JetStream. @throws BusUnavailableError while not connected. */
+  jetstream(): JetStreamClient {
+    const nats = this.#live();
+    return (this.#jetstream ??= jetstream(nats, { domain: this.#region }));
+  }
+
+  /** Sends JSON and returns the JSON reply. @throws BusUnavailableError, or the signal's reason. */
+  request(subject: string, body: unknown, { timeoutMs, signal }: BusWait): Promise<unknown> {
+    return sending('request', subject, async (headers) => {
+      const asked = this.#live()
+        .request(subject, JSON.stringify(body), { timeout: timeoutMs, headers })
+        .catch((cause: unknown): Msg => {
+          throw new BusUnavailableError(`Nothing answered on ${subject}`, { cause });
+        });
+      return (await untilAborted(asked, signal)).json();
+    });
+  }
+
+  /** Resolves once a stream has the message. JetStream's own errors pass through. */
+  publish(subject: string, data: Uint8Array, { timeoutMs, signal }: BusWait): Promise<PubAck> {
+    return sending('publish', subject, (headers) =>
+      untilAborted(
+        this.jetstream().publish(subject, data, { timeout: timeoutMs, headers }),
+        signal,
+      ),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    if (this.#nats && this.#connected) {
+      const deadline = AbortSignal.timeout(FLUSH_TIMEOUT_MS);
+      await untilAborted(this.#nats.flush(), deadline).catch(() => undefined);
+    }
+    this.#connected = false;
+    await this.#nats?.close();
+  }
+
+  /** Refusing at once keeps the client from buffering without bound during an outage. */
+  #live(): NatsConnection {
+    if (this.#nats && this.#connected) return this.#nats;
+    throw new BusUnavailableError('NATS is not connected; check it and PROBECTL_NATS_URL');
+  }
+
+  async #run(
+    options: ConnectionOptions,
+    onConnected: (nats: NatsConnection) => void,
+    onLost: () => void,
+  ): Promise<void> {
+    const nats = await this.#dial(options);
+    if (!nats) return;
+    if (this.#closing.signal.aborted) return nats.close();
+    this.#nats = nats;
+    this.#setConnected(true);
+    onConnected(nats);
+    void this.#follow(nats);
+    const err = await nats.closed();
+    this.#connected = false;
+    if (this.#closing.signal.aborted) return;
+    this.#logger.error({ err }, 'The NATS connection has closed for good');
+    onLost();
+  }
+
+  /** The client's own `waitOnFirstConnect` can be neither stopped nor observed. */
+  async #dial(options: ConnectionOptions): Promise<NatsConnection | undefined> {
+    const { signal } = this.#closing;
+    let reported: string | undefined;
+    while (!signal.aborted) {
+      try {
+        return await connect(options);
+      } catch (err) {
+        if (String(err) !== reported) this.#logger.warn({ err }, 'Cannot reach NATS; still trying');
+        reported = String(err);
+        await sleep(RETRY_MS, undefined, { signal }).catch(() => undefined);
+      }
+    }
+    return undefined;
+  }
+
+  async #follow(nats: NatsConnection): Promise<void> {
+    for await (const status of nats.status()) {
+      if (status.type === 'disconnect') this.#setConnected(false);
+      if (status.type === 'reconnect') this.#setConnected(true);
+      if (status.type === 'error') this.#logger.warn({ err: status.error }, 'NATS sent an error');
+    }
+  }
+
+  #setConnected(connected: boolean): void {
+    this.#connected = connected;
+    if (connected) this.#logger.info('Connected to NATS');
+    else this.#logger.warn('Lost NATS; reconnecting');
+  }
+}
+
+function connectionOptions(address: NatsAddress, name: string): ConnectionOptions {
+  const { user, password } = address;
+  return {
+    name,
+    servers: [...address.servers],
+    ...(password === undefined ? { token: user } : { user, pass: password }),
+    ...(address.tls && { tls: {} }),
+    timeout: 3_000,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: RETRY_MS,
+    ignoreAuthErrorAbort: true,
+    // Only unanswered pings reveal a blackholed link.
+    pingInterval: 2_000,
+    maxPingOut: 2,
+    noAsyncTraces: true,
+  };
+}

@@ -1,0 +1,41 @@
+import { Controller, Get, Res, ServiceUnavailableException } from '@nestjs/common';
+import { HealthCheckService, type HealthCheckResult } from '@nestjs/terminus';
+import { Cluster } from '@probectl/ha-core';
+import { HaHealthIndicator } from '@probectl/ha-nest';
+import type { FastifyReply } from 'fastify';
+import { Drain } from '../lifecycle/drain.ts';
+
+/** Both routes answer from memory: neither waits on a database, a migration or NATS. */
+@Controller()
+export class HealthController {
+  constructor(
+    private readonly health: HealthCheckService,
+    private readonly indicator: HaHealthIndicator,
+    private readonly cluster: Cluster,
+    private readonly drain: Drain,
+  ) {}
+
+  @Get('healthz')
+  healthz(): { status: 'ok' } {
+    return { status: 'ok' };
+  }
+
+  @Get('readyz')
+  async readyz(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
+    const { details } = await this.health.check([() => this.indicator.check()]).catch(failedCheck);
+    const { status: _, ...cluster } = details.cluster ?? {};
+    const status = this.#status();
+    reply.code(status === 'ok' ? 200 : 503);
+    return { status, cluster };
+  }
+
+  #status(): 'ok' | 'shutting_down' | 'error' {
+    if (this.drain.signal.aborted) return 'shutting_down';
+    return this.cluster.shards.some((shard) => shard.status().reads_usable) ? 'ok' : 'error';
+  }
+}
+
+function failedCheck(error: unknown): HealthCheckResult {
+  if (error instanceof ServiceUnavailableException) return error.getResponse() as HealthCheckResult;
+  throw error;
+}
