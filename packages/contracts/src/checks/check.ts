@@ -104,6 +104,11 @@ export function appliesTo(field: string, kind: Target['kind']): boolean {
   return !Object.hasOwn(APPLIES_TO, field) || Boolean(APPLIES_TO[field]?.includes(kind));
 }
 
+/** Whether a field such as `expect.json` judges the body of a response. */
+export function needsBody(field: string): boolean {
+  return /^expect\.(?:body_contains|body_matches|json)$/.test(field);
+}
+
 /** Refuses what would otherwise be ignored without a word, or could never pass. */
 export function refineCheck(check: Check, context: z.RefinementCtx): void {
   const refuse = (field: string, message: string): void =>
@@ -119,7 +124,7 @@ export function refineCheck(check: Check, context: z.RefinementCtx): void {
     if (!appliesTo(field, kind)) refuse(field, `does not apply to a ${kind}:// target; remove it`);
   }
   if (check.http?.method === 'HEAD') {
-    for (const field of expectations.filter((name) => /\.(body_|json)/.test(name))) {
+    for (const field of expectations.filter(needsBody)) {
       refuse(field, 'needs a body, and HEAD gets none; use GET');
     }
   }

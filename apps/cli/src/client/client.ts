@@ -1,0 +1,181 @@
+import { randomUUID } from 'node:crypto';
+import { formatPath, validate } from '@probectl/contracts';
+import type { z } from 'zod';
+import { CommandError, EXIT } from '../command/failure.ts';
+import { describeNetworkError, firstAnswering } from './first-answering.ts';
+import { problemIn, Refusal } from './refusal.ts';
+
+/** Longer than a server holds a write during a switchover. */
+const REQUEST_TIMEOUT_MS = 30_000;
+const FIRST_ANSWER_MS = 5_000;
+/** Once one server has refused, a better answer is not worth a long wait. */
+const SECOND_OPINION_MS = 1_500;
+const MAX_REPLY_BYTES = 256 * 1024 * 1024;
+
+export interface Endpoint {
+  /** With no trailing slash. */
+  readonly urls: readonly string[];
+  readonly token: string;
+  /** What to do when nothing answers, and when the token is not accepted. */
+  readonly hints: { readonly unreachable: string; readonly unauthorized: string };
+}
+
+export interface RequestOptions {
+  readonly query?: Readonly<Record<string, string | number | undefined>>;
+  readonly body?: unknown;
+  readonly timeoutMs?: number;
+  /** A POST that changes nothing, such as a dry run: its outcome is never in doubt. */
+  readonly readOnly?: boolean;
+}
+
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+type Attempt =
+  | { readonly kind: 'answered'; readonly body: unknown }
+  | { readonly kind: 'refused'; readonly refusal: Refusal }
+  | { readonly kind: 'lost'; readonly why: string; readonly mayHaveArrived: boolean };
+
+/** Talks to whichever of an endpoint's URLs answers, and stays with it while it does. */
+export class Client {
+  readonly #endpoint: Endpoint;
+  readonly #silent = new Map<string, string>();
+  #url: string | undefined;
+
+  constructor(endpoint: Endpoint) {
+    this.#endpoint = endpoint;
+  }
+
+  /** The URL that gave the last answer. */
+  get url(): string | undefined {
+    return this.#url;
+  }
+
+  get<T extends z.ZodType>(path: string, reply: T, options?: RequestOptions): Promise<z.output<T>> {
+    return this.request('GET', path, reply, options);
+  }
+
+  /** Sends a request to each URL at most once. Throws a `CommandError` with the right exit code. */
+  async request<T extends z.ZodType>(
+    method: Method,
+    path: string,
+    reply: T,
+    options: RequestOptions = {},
+  ): Promise<z.output<T>> {
+    // One key for every attempt: that is what makes it safe to ask the next server.
+    const key = method === 'GET' || options.readOnly ? undefined : randomUUID();
+    const refusals = new Map<string, Refusal>();
+    let doubt: string | undefined;
+
+    for (let url = await this.#choose(refusals); url; url = await this.#choose(refusals)) {
+      const attempt = await this.#send(url, method, path, key, options);
+      if (attempt.kind === 'answered') return readReply(url, reply, attempt.body);
+      if (attempt.kind === 'lost') {
+        this.#silent.set(url, attempt.why);
+        if (key && attempt.mayHaveArrived) doubt ??= `${url}: ${attempt.why}`;
+      } else {
+        const { refusal } = attempt;
+        refusals.set(url, refusal);
+        if (refusal.code === 'write_outcome_unknown') doubt ??= refusal.problem.detail ?? url;
+        // Only a server's own trouble is worth taking to another.
+        if (refusal.status < 500) break;
+      }
+      this.#url = undefined;
+    }
+
+    // A later refusal says nothing of an earlier attempt, which may still commit.
+    if (doubt) throw outcomeUnknown(doubt);
+    const answers = [...refusals.values()];
+    throw answers.find(({ status }) => status < 500) ?? answers[0] ?? this.#unreachable();
+  }
+
+  async #choose(refusals: ReadonlyMap<string, Refusal>): Promise<string | undefined> {
+    if (this.#url) return this.#url;
+    const left = this.#endpoint.urls.filter((url) => !this.#silent.has(url) && !refusals.has(url));
+    const search = await firstAnswering(left, refusals.size ? SECOND_OPINION_MS : FIRST_ANSWER_MS);
+    for (const [url, why] of search.silent) this.#silent.set(url, why);
+    this.#url = search.url;
+    return search.url;
+  }
+
+  async #send(
+    url: string,
+    method: Method,
+    path: string,
+    key: string | undefined,
+    { query = {}, body, timeoutMs = REQUEST_TIMEOUT_MS }: RequestOptions,
+  ): Promise<Attempt> {
+    const target = new URL(url + path);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) target.searchParams.set(name, String(value));
+    }
+    try {
+      const response = await fetch(target, {
+        method,
+        headers: {
+          accept: 'application/json',
+          authorization: `Bearer ${this.#endpoint.token}`,
+          ...(key && { 'idempotency-key': key }),
+          ...(body !== undefined && { 'content-type': 'application/json' }),
+        },
+        ...(body !== undefined && { body: JSON.stringify(body) }),
+        redirect: 'manual',
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      const { ok, status } = response;
+      const reply = await readJson(response);
+      if (ok) return { kind: 'answered', body: reply };
+      const problem = problemIn(reply);
+      if (!problem) {
+        const why = `HTTP ${status}, from something that is not probectl`;
+        return { kind: 'lost', why, mayHaveArrived: status >= 500 };
+      }
+      const hint = status === 401 ? this.#endpoint.hints.unauthorized : undefined;
+      return { kind: 'refused', refusal: new Refusal(status, problem, hint) };
+    } catch (error) {
+      const why = describeNetworkError(error);
+      return { kind: 'lost', why, mayHaveArrived: why !== 'connection refused' };
+    }
+  }
+
+  #unreachable(): CommandError {
+    const tried = [...this.#silent].map(([url, reason]) => ({ url, reason }));
+    const lines = tried.map(({ url, reason }) => `  ${url}: ${reason}`);
+    const message = ['No server answered:', ...lines, this.#endpoint.hints.unreachable].join('\n');
+    return new CommandError(EXIT.unknown, 'unreachable', message, { tried });
+  }
+}
+
+/** The body as JSON, or undefined if it is empty or something else. */
+async function readJson(response: Response): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new Error('the reply is larger than 256 MiB');
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    return undefined;
+  }
+}
+
+function readReply<T extends z.ZodType>(url: string, schema: T, body: unknown): z.output<T> {
+  const reply = validate(schema, body);
+  if (reply.ok) return reply.value;
+  const where = formatPath(reply.problems[0]?.path ?? []);
+  throw new CommandError(
+    EXIT.unknown,
+    'unexpected_reply',
+    `The reply from ${url} was not understood${where && ` at ${where}`}. Check that the URL is probectl's, and that this CLI is as new as the server.`,
+  );
+}
+
+function outcomeUnknown(cause: string): CommandError {
+  return new CommandError(
+    EXIT.unknown,
+    'write_outcome_unknown',
+    `The change may or may not have been made (${cause}).\nLook before you repeat it; \`probectl apply\` is always safe to repeat.`,
+  );
+}

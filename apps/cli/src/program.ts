@@ -1,0 +1,35 @@
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { examples } from './command/help.ts';
+
+const manifest = createRequire(import.meta.url)('../package.json') as { version: string };
+
+/**
+ * Every command. A feature's `commands.ts` only declares; its actions import their code when they
+ * run, so that no command pays for loading another.
+ */
+export function createProgram(): Command {
+  const program = new Command('probectl')
+    .description('Synthetic monitoring that keeps measuring when one of its own regions dies')
+    .version(manifest.version)
+    .option('--json', 'print one JSON document on standard output, even on failure');
+
+  return program.addHelpText(
+    'after',
+    `${examples(
+      ['probectl probe https://shop.example', 'Probe a target once, with no server'],
+      ['probectl dev up --detach', 'Start two regions on this machine'],
+      ['probectl apply -f checks.yaml', 'Monitor what a file lists'],
+      ['probectl status', 'See what is up, and why not'],
+    )}
+
+Environment:
+  PROBECTL_URL, PROBECTL_TOKEN              the API; the URL may list several
+  PROBECTL_ADMIN_URL, PROBECTL_ADMIN_TOKEN  the admin service, for \`cluster\`
+  PROBECTL_DEV_DIR                          the local stack, used when no URL is set
+                                            (default: .probectl)
+
+Exit codes:
+  0 success, 1 failure or refusal, 2 bad usage or input, 3 unreachable or outcome unknown`,
+  );
+}
