@@ -1,0 +1,21 @@
+import { down } from '../run/fault.ts';
+import type { Hop } from './request.ts';
+
+export const REDIRECT_STATUSES: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
+
+/** The request that a browser would make next. */
+export function followRedirect(hop: Hop, status: number, location: string): Hop {
+  const url = URL.parse(location, hop.url.href);
+  if (!url || !/^https?:$/.test(url.protocol) || url.port === '0') {
+    throw down('bad_redirect', `${hop.url.host} redirects to something that is not an HTTP(S) URL`);
+  }
+  const becomesGet = status === 303 ? hop.method !== 'HEAD' : status < 303 && hop.method === 'POST';
+  if (becomesGet) return { url, method: 'GET' };
+  if (hop.body?.holdsSecret && url.origin !== hop.url.origin) {
+    throw down(
+      'bad_redirect',
+      `${hop.url.host} redirects to ${url.origin}, and a body with a secret goes only to the target; point the check there`,
+    );
+  }
+  return { ...hop, url };
+}

@@ -1,0 +1,90 @@
+import { OUTCOME_LIMITS, type Outcome, type Reason, type Timings } from '@probectl/contracts';
+import type { RunSecrets } from '../secrets/run-secrets.ts';
+import type { Fault } from './fault.ts';
+
+/** What a run has learnt so far. None of it is yet safe to report. */
+export interface Findings {
+  readonly timings: Timings;
+  status?: number;
+  answers?: readonly string[];
+  /** The first to expire, over every hop. */
+  certificate?: { readonly host: string; readonly expiresAtMs: number };
+}
+
+interface Thresholds {
+  readonly fasterThanMs: number;
+  readonly certValidForMs: number;
+}
+
+/** With a message of at most 3 KiB, this keeps an outcome under 16 KiB. */
+const ANSWERS_BYTES = 10 * 1024;
+const DAY_MS = 86_400_000;
+const LAST_ISO_MS = Date.UTC(9999, 11, 31, 23, 59, 59);
+
+/** The one way out of a run: whatever the target sent, the outcome is valid, small and secret-free. */
+export function toOutcome(
+  findings: Findings,
+  durationMs: number,
+  fault: Fault | undefined,
+  thresholds: Thresholds,
+  secrets: RunSecrets,
+): Outcome {
+  const timings: Timings = {};
+  for (const [phase, ms = 0] of Object.entries(findings.timings)) {
+    timings[phase as keyof Timings] = rounded(ms);
+  }
+  const outcome: Outcome = { state: 'up', duration_ms: rounded(durationMs), timings };
+  if (findings.status !== undefined) outcome.status = findings.status;
+  if (findings.answers) outcome.answers = fitAnswers(findings.answers, secrets);
+  const expiresAtMs = findings.certificate?.expiresAtMs ?? NaN;
+  if (expiresAtMs >= 0) {
+    outcome.cert_expires_at = new Date(Math.min(expiresAtMs, LAST_ISO_MS)).toISOString();
+  }
+
+  const reason = fault ?? warningOf(findings, durationMs, thresholds);
+  if (!reason) return outcome;
+  outcome.state = fault?.state ?? 'degraded';
+  outcome[fault ? 'error' : 'warning'] = {
+    code: reason.code,
+    message: clip(secrets.redact(reason.message), OUTCOME_LIMITS.messageLength),
+  };
+  return outcome;
+}
+
+/** At most `maxLength` characters, none of which can move a terminal's cursor. */
+export function clip(text: string, maxLength: number): string {
+  const short = text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
+  return short.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, ' ');
+}
+
+function warningOf(
+  { certificate }: Findings,
+  durationMs: number,
+  { fasterThanMs, certValidForMs }: Thresholds,
+): Reason | undefined {
+  if (certificate && certificate.expiresAtMs - Date.now() < certValidForMs) {
+    const days = (certificate.expiresAtMs - Date.now()) / DAY_MS;
+    const when = days < 0 ? 'has expired' : `expires in ${days.toFixed(1)} days`;
+    return {
+      code: 'cert_expiring',
+      message: `A certificate in the chain of ${certificate.host} ${when}; renew it`,
+    };
+  }
+  if (durationMs <= fasterThanMs) return undefined;
+  return {
+    code: 'slow',
+    message: `Took ${Math.ceil(durationMs)} ms; expected at most ${fasterThanMs} ms`,
+  };
+}
+
+function fitAnswers(answers: readonly string[], secrets: RunSecrets): string[] {
+  let bytes = 0;
+  return answers
+    .slice(0, OUTCOME_LIMITS.answers)
+    .map((answer) => clip(secrets.redact(answer), OUTCOME_LIMITS.answerLength))
+    .filter((answer) => (bytes += Buffer.byteLength(JSON.stringify(answer))) <= ANSWERS_BYTES);
+}
+
+function rounded(ms: number): number {
+  return Math.min(Math.round(ms * 100) / 100, DAY_MS);
+}
