@@ -1,5 +1,10 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { registerAgentCommands } from './agents/commands.ts';
+import { registerApplyCommands } from './apply/commands.ts';
+import { registerProbeCommand } from './probe/commands.ts';
+import { registerStatusCommands } from './status/commands.ts';
+import { registerTokenCommands } from './tokens/commands.ts';
 import { examples } from './command/help.ts';
 
 const manifest = createRequire(import.meta.url)('../package.json') as { version: string };
@@ -13,6 +18,12 @@ export function createProgram(): Command {
     .description('Synthetic monitoring that keeps measuring when one of its own regions dies')
     .version(manifest.version)
     .option('--json', 'print one JSON document on standard output, even on failure');
+
+  registerProbeCommand(program);
+  registerApplyCommands(program);
+  registerStatusCommands(program);
+  registerAgentCommands(program);
+  registerTokenCommands(program);
 
   return program.addHelpText(
     'after',

@@ -16,6 +16,8 @@ export interface Endpoint {
   /** With no trailing slash. */
   readonly urls: readonly string[];
   readonly token: string;
+  /** Whether this is the local stack. */
+  readonly local?: boolean;
   /** What to do when nothing answers, and when the token is not accepted. */
   readonly hints: { readonly unreachable: string; readonly unauthorized: string };
 }
@@ -43,6 +45,10 @@ export class Client {
 
   constructor(endpoint: Endpoint) {
     this.#endpoint = endpoint;
+  }
+
+  get local(): boolean {
+    return this.#endpoint.local ?? false;
   }
 
   /** The URL that gave the last answer. */

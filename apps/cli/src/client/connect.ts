@@ -1,3 +1,4 @@
+import { readStackFile } from '@probectl/devstack/stack-file';
 import { note } from '../terminal/output.ts';
 import { Client } from './client.ts';
 import { addressFromEnvironment, chooseEndpoint, type Address, type Service } from './endpoint.ts';
@@ -26,7 +27,6 @@ async function connect(service: Service): Promise<Client> {
 
 /** Where the local stack has a service, if there is a local stack. */
 export async function localAddress(service: Service | 'ingest'): Promise<Address | undefined> {
-  const { readStackFile } = await import('@probectl/devstack');
   const stack = await readStackFile(devDir());
   if (!stack) return undefined;
   return {

@@ -45,7 +45,7 @@ export function chooseEndpoint(
   given: Address,
   stack: Address | undefined,
   stackDir: string,
-): Endpoint & { readonly local: boolean } {
+): Endpoint {
   const names = VARIABLES[service];
   if (given.urls && given.token) {
     const hints = { unreachable: `Check ${names.url}.`, unauthorized: `Check ${names.token}.` };

@@ -15,9 +15,9 @@ export class Rendered {
 export type Span = string | Rendered;
 export type Line = Span | readonly Span[];
 
-/** Controls, line separators and the marks that reorder text. Tab and line feed are left out. */
+/** Controls but tab and line feed, marks that reorder text, and those that a decoder acts on. */
 export const UNSAFE_CHARACTERS =
-  /(?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+  /(?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffd-\uffff]/gu;
 
 /** Spells out what a terminal would obey, in the notation that JSON and YAML share. */
 export function escapeControls(text: string): string {

@@ -1,0 +1,32 @@
+import { nameSchema, slugSchema } from '@probectl/contracts';
+import { connectToApi } from '../client/connect.ts';
+import { listAll, warnOfMissingRegions } from '../client/pages.ts';
+import { checked } from '../command/checked.ts';
+import { moment } from '../terminal/measures.ts';
+import { report } from '../terminal/output.ts';
+import { resultReply, resultTable } from './result-table.ts';
+
+export interface ResultsOptions {
+  readonly limit: number;
+  readonly location?: string;
+}
+
+export async function results(name: string, options: ResultsOptions): Promise<void> {
+  const check = checked('CHECK', nameSchema, name);
+  const location = checked('--location', slugSchema.optional(), options.location);
+  const listing = await listAll(
+    await connectToApi(),
+    `/v1/checks/${encodeURIComponent(check)}/results`,
+    resultReply,
+    { query: { location }, limit: options.limit },
+  );
+  report(listing, () => [
+    listing.items.length > 0
+      ? resultTable(listing.items, [
+          ['TIME', (result) => moment(result.scheduled_at)],
+          ['LOCATION', (result) => result.location],
+        ])
+      : `No results for "${check}"${location ? ` from ${location}` : ''} yet. The first comes within one interval, if \`probectl agent list\` shows an agent there.`,
+  ]);
+  warnOfMissingRegions(listing);
+}
