@@ -1,1 +1,6 @@
+export * from './ask-keeper.ts';
+export * from './cluster-status.ts';
+export * from './current-primary.ts';
+export * from './keeper-report.ts';
 export * from './topology.ts';
+export * from './topology-file.ts';

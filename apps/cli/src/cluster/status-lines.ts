@@ -1,0 +1,95 @@
+import type { ClusterShardStatus, ClusterStatus, NodeStatus } from '@probectl/contracts';
+import { table } from '../terminal/table.ts';
+import { oneLine, paint, type Line, type Span } from '../terminal/text.ts';
+
+const UNKNOWN = '?';
+
+/** For each shard: the verdict first, then the nodes, then what is wrong with each in full. */
+export function statusLines({ region, observed_at, shards }: ClusterStatus): Line[] {
+  const time = observed_at.replace('T', ' ').replace(/(\.\d+)?Z$/, ' UTC');
+  return [
+    ...shards.flatMap(shardLines),
+    paint('dim', `As seen from ${region} at ${time}. "${UNKNOWN}" is unknown.`),
+  ];
+}
+
+function shardLines(shard: ClusterShardStatus): Line[] {
+  const facts = [`epoch ${shard.epoch ?? UNKNOWN}`, `${shard.replication} replication`];
+  if (!shard.managed) facts.push('not run by keepers');
+  const problems = shard.nodes.flatMap(({ name, problem }) =>
+    problem ? [[paint('yellow', `${name}: `), oneLine(problem)]] : [],
+  );
+  return [
+    [paint('bold', `Shard ${shard.name}`), ` (${facts.join(', ')})`],
+    [
+      '  Writes      ',
+      shard.writes_usable ? paint('green', 'usable') : alarm('REFUSED', shard.writes_reason),
+    ],
+    ['  Primary     ', shard.primary ? oneLine(shard.primary) : paint('red', 'none in sight')],
+    ['  Durability  ', durability(shard)],
+    ['  RPO         ', rpo(shard), ` (target ${seconds(shard.rpo_target_seconds)})`],
+    '',
+    table(['NODE', 'ROLE', 'EPOCH', 'TIMELINE', 'REPLICATION', 'LAG'], shard.nodes.map(nodeRow)),
+    '',
+    ...(problems.length > 0 ? [...problems, ''] : []),
+  ];
+}
+
+function alarm(word: string, reason: string | undefined): Span {
+  return paint('red', reason ? `${word}: ${reason}` : word);
+}
+
+function durability({ degraded, degraded_reason }: ClusterShardStatus): Span {
+  if (degraded === undefined) return paint('yellow', 'unknown');
+  return degraded ? alarm('DEGRADED', degraded_reason) : paint('green', 'as configured');
+}
+
+function rpo({ rpo_seconds }: ClusterShardStatus): Span {
+  return rpo_seconds === undefined ? paint('yellow', 'unknown') : seconds(rpo_seconds);
+}
+
+function nodeRow(node: NodeStatus): (Span | undefined)[] {
+  const replicates = node.role === 'standby' || node.role === 'unknown';
+  return [
+    node.name,
+    role(node),
+    String(node.epoch ?? UNKNOWN),
+    String(node.timeline ?? UNKNOWN),
+    replicates ? replication(node) : undefined,
+    replicates ? lag(node) : undefined,
+  ];
+}
+
+function role(node: NodeStatus): Span {
+  if (node.role === 'stale') return paint('red', 'STALE PRIMARY');
+  if (node.role !== 'unknown') return node.role;
+  if (!node.visible) return paint('red', 'UNREACHABLE');
+  return node.phase && node.phase !== 'running'
+    ? paint('yellow', node.phase)
+    : paint('red', 'NOT ANSWERING');
+}
+
+function replication({ streaming, synchronous }: NodeStatus): Span {
+  if (streaming === undefined) return UNKNOWN;
+  if (!streaming) return paint('red', 'NOT STREAMING');
+  return synchronous === undefined ? 'streaming' : `streaming, ${synchronous ? 'sync' : 'async'}`;
+}
+
+function lag({ lag_bytes, lag_seconds }: NodeStatus): string {
+  if (lag_bytes === undefined && lag_seconds === undefined) return UNKNOWN;
+  const size = lag_bytes === undefined ? `${UNKNOWN} B` : bytes(lag_bytes);
+  return `${size}, ${lag_seconds === undefined ? `${UNKNOWN} s` : seconds(lag_seconds)}`;
+}
+
+function seconds(amount: number): string {
+  return `${amount.toLocaleString('en-US', { maximumSignificantDigits: 2, maximumFractionDigits: 0, roundingPriority: 'morePrecision' })} s`;
+}
+
+function bytes(amount: number): string {
+  const units = ['B', 'KiB', 'MiB', 'GiB'];
+  const power = Math.max(
+    0,
+    units.findLastIndex((_, index) => amount >= 1024 ** index),
+  );
+  return `${Number((amount / 1024 ** power).toFixed(1))} ${units[power]}`;
+}

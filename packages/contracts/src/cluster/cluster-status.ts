@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { keeperPhaseSchema } from './keeper-report.ts';
+import { replicationModeSchema } from './topology.ts';
+
+const nodeStatusSchema = z.object({
+  name: z.string(),
+  region: z.string().optional(),
+  role: z
+    .enum(['primary', 'standby', 'stale', 'unknown'])
+    .describe("`stale` runs as a primary, but is not the shard's"),
+  visible: z
+    .boolean()
+    .describe("Whether the node answered. If not, what is here is its primary's word"),
+  phase: keeperPhaseSchema.optional(),
+  epoch: z.int().optional(),
+  timeline: z.int().optional(),
+  upstream: z.string().optional(),
+  streaming: z.boolean().optional(),
+  synchronous: z.boolean().optional().describe('Whether it can acknowledge a commit now'),
+  lag_bytes: z.number().optional(),
+  lag_seconds: z.number().optional(),
+  problem: z.string().optional(),
+});
+export type NodeStatus = z.output<typeof nodeStatusSchema>;
+
+const shardStatusSchema = z.object({
+  name: z.string(),
+  managed: z.boolean().describe('Whether keepers run its nodes'),
+  replication: replicationModeSchema,
+  epoch: z.int().optional().describe('The highest seen'),
+  primary: z.string().optional(),
+  writes_usable: z.boolean().describe("For services in the answering admin's region"),
+  writes_reason: z.string().optional(),
+  degraded: z.boolean().optional().describe('Whether durability is less than configured'),
+  degraded_reason: z.string().optional(),
+  rpo_seconds: z.number().optional().describe('Measured at the slowest standby in another region'),
+  rpo_target_seconds: z.number(),
+  nodes: z.array(nodeStatusSchema),
+});
+export type ClusterShardStatus = z.output<typeof shardStatusSchema>;
+
+/** Admin's `GET /v1/cluster`. Whatever is unknown is absent. */
+export const clusterStatusSchema = z.object({
+  region: z.string().describe('Where the admin that answered runs'),
+  observed_at: z.iso.datetime(),
+  shards: z.array(shardStatusSchema),
+});
+export type ClusterStatus = z.output<typeof clusterStatusSchema>;

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+
+/** A WAL position as PostgreSQL prints it. Compare with `lsnToBytes`, never as text. */
+const lsnSchema = z.string().regex(/^[\dA-F]{1,8}\/[\dA-F]{1,8}$/);
+
+export function lsnToBytes(lsn: string): bigint {
+  const [high, low] = lsn.split('/');
+  return (BigInt(`0x${high}`) << 32n) + BigInt(`0x${low}`);
+}
+
+const termSchema = z.object({
+  epoch: z.int(),
+  id: z.string(),
+  ancestors: z.array(z.string()),
+  timeline: z.int().describe('The timeline recorded at the promotion'),
+  open: z.boolean(),
+});
+export type KeeperTerm = z.output<typeof termSchema>;
+
+const standbySchema = z.object({
+  name: z.string().describe('Its application_name'),
+  node: z.string().optional().describe('Absent unless it is in the topology'),
+  state: z.string(),
+  synchronous: z.boolean().describe('Whether its word can acknowledge a commit'),
+  lag_bytes: z.number().optional(),
+  lag_seconds: z.number().optional(),
+});
+
+const slotSchema = z.object({
+  name: z.string(),
+  node: z.string().optional(),
+  active: z.boolean(),
+  lost: z.boolean(),
+});
+export type KeeperSlot = z.output<typeof slotSchema>;
+
+/** What the running server says of itself. */
+const serverSchema = z.object({
+  version: z.int(),
+  in_recovery: z.boolean(),
+  read_only: z.boolean().describe('default_transaction_read_only, as in force'),
+  synchronous_standby_names: z.string(),
+  term: termSchema.optional(),
+  lsn: lsnSchema.optional().describe('Flushed on a primary, replayed on a standby'),
+  received_lsn: lsnSchema.optional(),
+  oldest_lsn: lsnSchema.optional().describe('Where the oldest WAL file begins'),
+  streaming: z.boolean().describe('Whether it receives WAL from an upstream'),
+  standbys: z.array(standbySchema),
+  slots: z.array(slotSchema),
+});
+export type KeeperServer = z.output<typeof serverSchema>;
+
+/** What the data folder says, whether or not the server runs. */
+const dataSchema = z.object({
+  system_id: z.string().describe('The same on all copies of one database'),
+  role: z.enum(['primary', 'standby']),
+  timeline: z.int(),
+});
+export type KeeperData = z.output<typeof dataSchema>;
+
+export const keeperPhaseSchema = z.enum([
+  'starting',
+  'waiting',
+  'initialising',
+  'cloning',
+  'running',
+  'failed',
+  'stopping',
+]);
+export type KeeperPhase = z.output<typeof keeperPhaseSchema>;
+
+/** A keeper's `GET /v1/node`. Readers ignore fields they do not know. */
+export const keeperReportSchema = z.object({
+  version: z.literal(1),
+  node: z.string(),
+  shard: z.string(),
+  phase: keeperPhaseSchema,
+  detail: z.string().optional().describe('Why it is in that phase'),
+  held_data: z.boolean().describe('Whether the node has ever had a copy of the shard'),
+  highest_epoch: z.int().optional().describe('The highest it has seen on any node'),
+  closed_reason: z.string().optional().describe('Why this primary is closed to writes'),
+  upstream: z.string().optional(),
+  data: dataSchema.optional(),
+  server: serverSchema.optional(),
+  server_error: z.string().optional().describe('Why `server` is absent'),
+});
+export type KeeperReport = z.output<typeof keeperReportSchema>;
