@@ -465,9 +465,6 @@ importers:
 
   packages/ha-core:
     dependencies:
-      '@opentelemetry/api':
-        specifier: 'catalog:'
-        version: 1.10.0
       '@types/pg':
         specifier: 'catalog:'
         version: 8.23.1

@@ -1,0 +1,90 @@
+import pg from 'pg';
+import { abortable } from '../waiting/deadline.ts';
+import type { Endpoint } from './host-list.ts';
+
+export interface Queryable {
+  query<Row extends pg.QueryResultRow = pg.QueryResultRow>(
+    text: string,
+    values?: unknown[],
+  ): Promise<pg.QueryResult<Row>>;
+}
+
+/**
+ * One connection, which can always be ended at once. pg's own `end()` waits for the server, and so
+ * never finishes on a link that has gone silent.
+ */
+export class Session implements Queryable {
+  readonly client: pg.Client;
+  /** Why this session can no longer be used. */
+  failure: unknown;
+
+  private constructor(config: pg.ClientConfig) {
+    this.client = new pg.Client({
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
+      fallback_application_name: 'ha-core',
+      ...config,
+    });
+    // For the session's whole life: without a listener, an error between two queries would end
+    // the process.
+    this.client.on('error', (error) => this.destroy(error));
+  }
+
+  static async open(endpoint: Endpoint, signal: AbortSignal, readOnly = false): Promise<Session> {
+    signal.throwIfAborted();
+    const { config } = endpoint;
+    const options = `${config.options ?? ''} -c default_transaction_read_only=on`;
+    const session = new Session(readOnly ? { ...config, options } : config);
+    try {
+      await abortable(session.client.connect(), signal);
+      return session;
+    } catch (error) {
+      session.destroy(error);
+      throw error;
+    }
+  }
+
+  get usable(): boolean {
+    return this.failure === undefined;
+  }
+
+  get inTransaction(): boolean {
+    return this.client.getTransactionStatus() !== 'I';
+  }
+
+  query<Row extends pg.QueryResultRow = pg.QueryResultRow>(
+    text: string,
+    values?: unknown[],
+  ): Promise<pg.QueryResult<Row>> {
+    return this.usable ? this.client.query<Row>(text, values) : Promise.reject(this.failure);
+  }
+
+  /** Sends several statements in one round trip, and gives the last one's result. */
+  async script<Row extends pg.QueryResultRow>(text: string): Promise<pg.QueryResult<Row>> {
+    const results: pg.QueryResult<Row> | pg.QueryResult<Row>[] = await this.query<Row>(text);
+    return Array.isArray(results) ? results[results.length - 1] : results;
+  }
+
+  /** Runs `task`. If `signal` aborts first, destroys the session and rejects with the reason. */
+  async during<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    try {
+      return await abortable(task(), signal);
+    } catch (error) {
+      if (signal.aborted) this.destroy(signal.reason);
+      throw error;
+    }
+  }
+
+  /** Drops the socket. Queries in flight reject, and the server rolls back when it notices. */
+  destroy(reason: unknown): void {
+    this.failure ??= reason;
+    this.client.connection.stream.destroy();
+  }
+
+  /** Says goodbye, so that the server logs nothing, without waiting to hear back. */
+  close(): void {
+    if (this.usable) this.client.end().catch(() => {});
+    this.destroy(new Error('the session was closed'));
+  }
+}

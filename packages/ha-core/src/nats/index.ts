@@ -1,0 +1,2 @@
+export { JetStreamDeferralStore } from './jetstream-deferral-store.ts';
+export { NatsTermBus } from './nats-term-bus.ts';

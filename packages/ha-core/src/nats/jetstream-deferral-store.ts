@@ -1,0 +1,135 @@
+import {
+  AckPolicy,
+  DiscardPolicy,
+  jetstream,
+  JetStreamApiError,
+  jetstreamManager,
+  RetentionPolicy,
+  StorageType,
+  type Consumer,
+  type JetStreamClient,
+  type JsMsg,
+} from '@nats-io/jetstream';
+import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import { z } from 'zod';
+import type { Claim, DeferralStore, StoredEntry } from '../deferral/deferral-store.ts';
+import { within } from '../waiting/deadline.ts';
+
+const TIMEOUT_MS = 2_000;
+/** Entries claimed by a process that died are offered again after this long. */
+const CLAIM_MS = 15_000;
+const CONSUMER = 'flush';
+const STREAM_STORE_FAILED = 10_077;
+
+/** This is a stored format. */
+const messageSchema = z.object({
+  format: z.literal(1),
+  id: z.string(),
+  event: z.unknown(),
+  deferredAt: z.iso.datetime(),
+  deferredReason: z.string(),
+});
+
+interface Options {
+  readonly region: string;
+  readonly shard: string;
+  readonly name: string;
+  readonly prefix?: string;
+  /** Default: 10,000. Fixed when the stream is first made. */
+  readonly capacity?: number;
+}
+
+/** A work queue in the region's own JetStream. Its subject names the region, so it stays there. */
+export class JetStreamDeferralStore implements DeferralStore {
+  readonly #connection: Promise<NatsConnection>;
+  readonly #stream: string;
+  readonly #subject: string;
+  readonly #capacity: number;
+  #opened: Promise<{ client: JetStreamClient; consumer: Consumer }> | undefined;
+
+  constructor(connection: Promise<NatsConnection> | NatsConnection, options: Options) {
+    const { region, shard, name, prefix = 'probectl', capacity = 10_000 } = options;
+    this.#connection = Promise.resolve(connection);
+    this.#stream = `${prefix}_deferred_${name}_${shard}`;
+    this.#subject = `${prefix}.deferred.${region}.${shard}.${name}`;
+    this.#capacity = capacity;
+  }
+
+  push(entry: StoredEntry): Promise<'stored' | 'full'> {
+    return this.#use(async ({ client }) => {
+      try {
+        await client.publish(this.#subject, JSON.stringify({ format: 1, ...entry }), {
+          msgID: entry.id,
+        });
+        return 'stored';
+      } catch (error) {
+        if (!(error instanceof JetStreamApiError) || error.code !== STREAM_STORE_FAILED)
+          throw error;
+        // The same code is given for a failing disk, which is no reason to drop an event.
+        const manager = await client.jetstreamManager(false);
+        const { state, config } = await manager.streams.info(this.#stream);
+        if (state.messages < config.max_msgs) throw error;
+        return 'full';
+      }
+    });
+  }
+
+  claim(maxEntries: number): Promise<Claim[]> {
+    return this.#use(async ({ consumer }) => {
+      const info = await consumer.info();
+      const waiting = Math.min(maxEntries, info.num_pending + info.num_ack_pending);
+      if (waiting === 0) return [];
+      const messages = await consumer.fetch({ max_messages: waiting, expires: 1_000 });
+      return (await Array.fromAsync(messages)).flatMap(toClaim);
+    });
+  }
+
+  async #use<T>(
+    task: (opened: { client: JetStreamClient; consumer: Consumer }) => Promise<T>,
+  ): Promise<T> {
+    try {
+      return await task(await (this.#opened ??= this.#open()));
+    } catch (error) {
+      // The server may have come back without its store.
+      this.#opened = undefined;
+      throw error;
+    }
+  }
+
+  async #open(): Promise<{ client: JetStreamClient; consumer: Consumer }> {
+    const connection = await within(TIMEOUT_MS, undefined, () => this.#connection);
+    const manager = await jetstreamManager(connection, { timeout: TIMEOUT_MS, checkAPI: false });
+    // An operator may have given the stream more replicas or room, which is left alone.
+    await manager.streams.info(this.#stream).catch(() =>
+      manager.streams.add({
+        name: this.#stream,
+        subjects: [this.#subject],
+        storage: StorageType.File,
+        retention: RetentionPolicy.Workqueue,
+        discard: DiscardPolicy.New,
+        max_msgs: this.#capacity,
+      }),
+    );
+    const client = jetstream(connection, { timeout: TIMEOUT_MS });
+    const consumer = await client.consumers.get(this.#stream, CONSUMER).catch(async () => {
+      await manager.consumers.add(this.#stream, {
+        durable_name: CONSUMER,
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: nanos(CLAIM_MS),
+        max_ack_pending: this.#capacity,
+      });
+      return client.consumers.get(this.#stream, CONSUMER);
+    });
+    return { client, consumer };
+  }
+}
+
+/** A message that this version cannot read is left for one that can. */
+function toClaim(message: JsMsg): Claim[] {
+  try {
+    const { format: _format, ...entry } = messageSchema.parse(message.json());
+    return [{ entry, remove: () => message.ack() }];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,115 @@
+import { jetstream, JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstream';
+import { Kvm, type KV } from '@nats-io/kv';
+import type { NatsConnection } from '@nats-io/transport-node';
+import { z } from 'zod';
+import type { TermBus } from '../fence/term-bus.ts';
+import { MAX_ANCESTORS, MAX_HEADS, mergeHeads, type Term } from '../fence/term.ts';
+import { abortable } from '../waiting/deadline.ts';
+
+const JETSTREAM_TIMEOUT_MS = 2_000;
+
+/** A fence event, and the retained value. This is a stored format. */
+const eventSchema = z.object({
+  format: z.literal(1),
+  heads: z
+    .array(
+      z.object({
+        shardId: z.guid(),
+        epoch: z.int().min(1),
+        id: z.guid(),
+        ancestors: z.array(z.guid()).max(MAX_ANCESTORS),
+      }),
+    )
+    .max(MAX_HEADS),
+});
+
+/**
+ * Fence events on a core subject, which crosses regions. Each process also merges what it knows into
+ * its own region's key-value bucket, for processes that start later.
+ */
+export class NatsTermBus implements TermBus {
+  readonly #connection: Promise<NatsConnection>;
+  readonly #prefix: string;
+  readonly #bucketName: string;
+  #bucket: KV | undefined;
+
+  /** `connection` may stay pending for as long as NATS is down. */
+  constructor(
+    connection: Promise<NatsConnection> | NatsConnection,
+    { region, prefix = 'probectl' }: { readonly region: string; readonly prefix?: string },
+  ) {
+    this.#connection = Promise.resolve(connection);
+    this.#prefix = prefix;
+    this.#bucketName = `${prefix}_fence_${region}`;
+  }
+
+  listen(shard: string, onTerms: (terms: readonly Term[]) => void, signal: AbortSignal): void {
+    // A connection that failed is reported by `exchange`.
+    abortable(this.#connection, signal)
+      .then((connection) => {
+        const subscription = connection.subscribe(this.#subject(shard), {
+          callback: (error, message) => onTerms(error ? [] : (decode(message.string()) ?? [])),
+        });
+        signal.addEventListener('abort', () => subscription.unsubscribe());
+      })
+      .catch(() => {});
+  }
+
+  async exchange(
+    shard: string,
+    heads: readonly Term[],
+    signal: AbortSignal,
+  ): Promise<readonly Term[]> {
+    const connection = await abortable(this.#connection, signal);
+    if (heads.length > 0) connection.publish(this.#subject(shard), encode(heads));
+    for (;;) {
+      signal.throwIfAborted();
+      try {
+        return await this.#retain(connection, shard, heads);
+      } catch (error) {
+        const lostRace =
+          error instanceof JetStreamApiError &&
+          error.code === JetStreamApiCodes.StreamWrongLastSequence;
+        if (lostRace) continue;
+        // The server may have come back without its store.
+        this.#bucket = undefined;
+        throw error;
+      }
+    }
+  }
+
+  /** Compare-and-set, so that a process with an older term can never overwrite a later one. */
+  async #retain(
+    connection: NatsConnection,
+    shard: string,
+    heads: readonly Term[],
+  ): Promise<readonly Term[]> {
+    const bucket = (this.#bucket ??= await new Kvm(
+      jetstream(connection, { timeout: JETSTREAM_TIMEOUT_MS }),
+    ).create(this.#bucketName, { history: 1 }));
+    const entry = await bucket.get(shard);
+    const retained = entry?.operation === 'PUT' ? decode(entry.string()) : [];
+    if (!retained) throw new Error(`the value in ${this.#bucketName} has an unknown format`);
+    const merged = mergeHeads(retained, heads);
+    if (merged !== retained) {
+      await bucket.put(shard, encode(merged), { previousSeq: entry?.revision ?? 0 });
+    }
+    return merged;
+  }
+
+  #subject(shard: string): string {
+    return `${this.#prefix}.fence.${shard}`;
+  }
+}
+
+function encode(heads: readonly Term[]): string {
+  return JSON.stringify({ format: 1, heads });
+}
+
+function decode(text: string): readonly Term[] | undefined {
+  try {
+    return eventSchema.parse(JSON.parse(text)).heads;
+  } catch {
+    return undefined;
+  }
+}

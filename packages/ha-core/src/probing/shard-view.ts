@@ -1,0 +1,103 @@
+import { EventEmitter } from 'node:events';
+import type { Refusal } from '../errors.ts';
+import { mergeHeads, type Term } from '../fence/term.ts';
+import { judge, type Knowledge, type Observation } from '../fence/verdict.ts';
+import { chooseWriter, rankReaders } from './choose.ts';
+import type { DatabaseNode } from './database-node.ts';
+
+/**
+ * What this process knows of one shard. Every probe, transaction and fence event reports here, and
+ * the highest term never goes back. It does no I/O.
+ */
+export class ShardView extends EventEmitter<{ change: []; term: [] }> implements Knowledge {
+  readonly shard: string;
+  readonly nodes: readonly DatabaseNode[];
+  shardId: string | undefined;
+  heads: readonly Term[] = [];
+
+  /** The node that stands for the writer, whatever its role. */
+  writer: DatabaseNode | undefined;
+  /** Why no write can be made now. */
+  refusal: Refusal | undefined = 'starting';
+  /** The highest term. Absent while it is unknown or in conflict. */
+  term: Term | undefined;
+  readers: Record<'writer' | 'replica', readonly DatabaseNode[]> = { writer: [], replica: [] };
+
+  readonly #pinned: boolean;
+  #pin: Term | undefined;
+  #awaitingBus = true;
+  #ended: 'stopped' | 'superseded' | undefined;
+
+  constructor(shard: string, nodes: readonly DatabaseNode[], pinned: boolean) {
+    super();
+    this.setMaxListeners(0);
+    this.shard = shard;
+    this.nodes = nodes;
+    this.#pinned = pinned;
+  }
+
+  /** Whether every node, and the bus, has had its first chance to tell of a later term. */
+  get settled(): boolean {
+    return !this.#awaitingBus && this.nodes.every((node) => node.observation.kind !== 'starting');
+  }
+
+  /** This shard's heads, leaving out those of a namesake in another deployment. */
+  get ownHeads(): readonly Term[] {
+    const shardId = this.shardId ?? this.readers.writer[0]?.state?.term.shardId;
+    return this.heads.filter((head) => head.shardId === shardId);
+  }
+
+  observe(node: DatabaseNode, observation: Observation, askedAt: number): void {
+    node.record(observation, askedAt);
+    const ours = observation.kind === 'state' && observation.state.shard === this.shard;
+    this.learn(ours ? [observation.state.term] : []);
+  }
+
+  learn(terms: readonly Term[]): void {
+    const before = this.heads;
+    this.heads = mergeHeads(before, terms);
+    this.#decide();
+    if (this.heads !== before) this.emit('term');
+  }
+
+  busHeard(): void {
+    this.#awaitingBus = false;
+    this.#decide();
+  }
+
+  suspect(node: DatabaseNode): void {
+    node.markSuspect();
+    this.#decide();
+  }
+
+  stop(): void {
+    this.#ended = 'stopped';
+    this.#decide();
+  }
+
+  #decide(): void {
+    const claims = new Set(
+      this.nodes.flatMap(({ state }) => (state?.shard === this.shard ? [state.term.shardId] : [])),
+    );
+    if (this.settled && claims.size === 1) this.shardId ??= [...claims][0];
+    for (const node of this.nodes) node.accept(judge(node.observation, this));
+    this.readers = {
+      writer: rankReaders(this.nodes, 'writer'),
+      replica: rankReaders(this.nodes, 'replica'),
+    };
+
+    const heads = this.shardId ? this.ownHeads : [];
+    this.term = heads.length === 1 ? heads[0] : undefined;
+    if (this.#pinned) this.#pin ??= this.term;
+    if (this.#pin && this.#pin.id !== this.term?.id) this.#ended ??= 'superseded';
+
+    const { node, refusal } = chooseWriter(this.nodes);
+    this.writer = node;
+    if (this.#ended) this.refusal = this.#ended;
+    else if (!this.settled) this.refusal = 'starting';
+    else if (!this.shardId && claims.size > 1) this.refusal = 'wrong_shard';
+    else if (heads.length > 1) this.refusal = 'conflicting_promotion';
+    else this.refusal = refusal;
+    this.emit('change');
+  }
+}

@@ -1,0 +1,98 @@
+import type { Session } from '../connections/session.ts';
+import { isCancellation, isConflict, isNodeFault } from '../connections/sql-state.ts';
+import type { Refusal } from '../errors.ts';
+import type { NodeState } from '../fence/node-state.ts';
+import type { Term } from '../fence/term.ts';
+import { judge } from '../fence/verdict.ts';
+import type { DatabaseNode } from '../probing/database-node.ts';
+import type { ShardWatcher } from '../probing/shard-watcher.ts';
+import { commit } from './commit.ts';
+import type { ReplicaWitness } from './replica-witness.ts';
+import { OpenTransaction, type Work } from './transaction.ts';
+
+const ISOLATION = {
+  'read committed': 'READ COMMITTED',
+  'repeatable read': 'REPEATABLE READ',
+  serializable: 'SERIALIZABLE',
+} as const;
+export type Isolation = keyof typeof ISOLATION;
+
+export interface Fence {
+  readonly watcher: ShardWatcher;
+  readonly witness: ReplicaWitness | undefined;
+  readonly commitTimeoutMs: number;
+}
+
+export interface Attempt<T> {
+  readonly node: DatabaseNode;
+  readonly session: Session;
+  readonly work: Work<T>;
+  readonly isolation: Isolation;
+  /** What the server allows each statement, and each silence. */
+  readonly timeoutMs: number;
+  /** Ends the attempt, up to the moment its commit is sent. */
+  readonly signal: AbortSignal;
+  /** The only term it may commit in. */
+  readonly pin: Term | undefined;
+}
+
+/** `refused`, `interrupted` and `failed` are the three ways of being "not done". */
+export type AttemptOutcome<T> =
+  | { readonly kind: 'done'; readonly value: T }
+  | { readonly kind: 'refused'; readonly refusal: Refusal }
+  | { readonly kind: 'interrupted' | 'failed' | 'unknown'; readonly error: unknown };
+
+/**
+ * One try at a write. The lock is a top-level statement ahead of any query, so the snapshot is taken
+ * after the wait for it at every isolation level; and it is held to the end, so the term that the
+ * gate reports cannot change on this node before the commit. The caller rolls back what is left open.
+ */
+export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<AttemptOutcome<T>> {
+  const { watcher, witness } = fence;
+  const { node, session, pin } = attempt;
+  let tx: OpenTransaction | undefined;
+
+  const refusalOf = (state: NodeState): Refusal | undefined => {
+    const { view } = watcher;
+    if (pin && (pin.id !== state.term.id || pin.id !== view.term?.id)) return 'epoch_ended';
+    if (view.refusal === 'superseded' || view.refusal === 'stopped') return view.refusal;
+    return (state === node.state ? node.verdict : judge({ kind: 'state', state }, view)).refusal;
+  };
+
+  const prepare = async (): Promise<AttemptOutcome<T>> => {
+    const { rows } = await session.script<{ gate: string | null }>(
+      `BEGIN ISOLATION LEVEL ${ISOLATION[attempt.isolation]};` +
+        'LOCK TABLE public.cluster_barrier IN ROW SHARE MODE;' +
+        `SELECT public.cluster_gate(${Math.ceil(attempt.timeoutMs)}) gate`,
+    );
+    const seen = await watcher.identify(node, session, rows[0]?.gate ?? null);
+    if (seen.kind !== 'state') return { kind: 'refused', refusal: seen.kind };
+    let refusal = refusalOf(seen.state);
+    if (refusal) return { kind: 'refused', refusal };
+
+    tx = new OpenTransaction(session, seen.state.term.epoch);
+    const value = await tx.run(attempt.work);
+
+    if (witness?.isNeededFor(seen.state) && !node.local) await witness.consult();
+    // A later term may have been heard of meanwhile, from the replica or from anywhere else.
+    refusal = refusalOf(seen.state);
+    return refusal ? { kind: 'refused', refusal } : { kind: 'done', value };
+  };
+
+  let prepared: AttemptOutcome<T>;
+  try {
+    prepared = await session.during(attempt.signal, prepare);
+  } catch (error) {
+    if (tx && !tx.interrupted) return { kind: 'failed', error };
+    return { kind: 'interrupted', error: session.failure ?? tx?.error ?? error };
+  }
+  if (prepared.kind !== 'done' || !tx) return prepared;
+
+  const outcome = await commit(session, tx, fence.commitTimeoutMs);
+  if (outcome.kind === 'done') return prepared;
+  const { error } = outcome;
+  if (outcome.kind === 'unknown') return { kind: 'unknown', error };
+  const interrupted =
+    !session.usable || [isConflict, isNodeFault, isCancellation].some((is) => is(error));
+  return { kind: interrupted ? 'interrupted' : 'failed', error };
+}

@@ -1,0 +1,75 @@
+import type { QueryResult, QueryResultRow } from 'pg';
+import type { Queryable, Session } from '../connections/session.ts';
+import { isCancellation, isConflict, isNodeFault, sqlState } from '../connections/sql-state.ts';
+
+/** What `work` gets. `query` is pg's, and ha-core alone begins and ends the transaction. */
+export interface Transaction extends Queryable {
+  /** The shard's epoch, as this transaction sees it. */
+  readonly epoch: number;
+}
+
+/** May be run more than once, so it must have no effect outside its transaction. */
+export type Work<T> = (tx: Transaction) => Promise<T>;
+
+const IN_FAILED_TRANSACTION = '25P02';
+const CHANGES_ROWS = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE']);
+
+/** Lends a session to `work`, and remembers what happened on it whatever `work` makes of that. */
+export class OpenTransaction implements Transaction {
+  readonly epoch: number;
+  /** The error that aborted the transaction, not those that merely followed from it. */
+  error: unknown;
+  wroteRows = false;
+  readonly #session: Session;
+  #inFlight = 0;
+  #over = false;
+
+  constructor(session: Session, epoch: number) {
+    this.#session = session;
+    this.epoch = epoch;
+  }
+
+  /** Whether the database, rather than the work, is why the transaction failed. */
+  get interrupted(): boolean {
+    const { error } = this;
+    return (
+      !this.#session.usable || isNodeFault(error) || isConflict(error) || isCancellation(error)
+    );
+  }
+
+  readonly query = async <Row extends QueryResultRow>(
+    text: string,
+    values?: unknown[],
+  ): Promise<QueryResult<Row>> => {
+    if (this.#over) throw new Error('This transaction has ended; await every query in it.');
+    let result: QueryResult<Row>;
+    this.#inFlight++;
+    try {
+      result = await this.#session.query<Row>(text, values);
+    } catch (error) {
+      if (sqlState(error) !== IN_FAILED_TRANSACTION) this.error = error;
+      throw error;
+    } finally {
+      this.#inFlight--;
+    }
+    this.error = undefined;
+    if (!this.#session.inTransaction) {
+      this.#over = true;
+      throw new Error('Do not COMMIT or ROLLBACK here: return to commit, or throw to roll back.');
+    }
+    this.wroteRows ||= Boolean(result.rowCount) && CHANGES_ROWS.has(result.command);
+    return result;
+  };
+
+  /** Runs `work`. Afterwards the session is no longer `work`'s to use, even if it kept `this`. */
+  async run<T>(work: Work<T>): Promise<T> {
+    try {
+      const value = await work(this);
+      if (this.#over) throw new Error('The work ended its own transaction; nothing is confirmed.');
+      if (this.#inFlight > 0) throw new Error('The work returned with a query still running.');
+      return value;
+    } finally {
+      this.#over = true;
+    }
+  }
+}
