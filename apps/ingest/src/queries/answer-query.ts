@@ -1,0 +1,48 @@
+import {
+  formatPath,
+  TELEMETRY_QUERIES,
+  validate,
+  type QueryFailure,
+  type QueryKind,
+  type QueryReply,
+} from '@probectl/contracts';
+import type { TelemetryStore } from '@probectl/telemetry';
+import type { z } from 'zod';
+
+type Answer = QueryReply<QueryKind> | QueryFailure;
+
+/** The tenant comes from the subject alone, which is what NATS permissions can confine. */
+export async function answerQuery(
+  store: TelemetryStore,
+  subject: string,
+  body: string,
+): Promise<Answer> {
+  const [tenantId = '', kind] = subject.split('.').slice(-2);
+  switch (kind) {
+    case 'latest':
+      return ifValid(TELEMETRY_QUERIES.latest.request, body, (it) => store.latest(tenantId, it));
+    case 'history':
+      return ifValid(TELEMETRY_QUERIES.history.request, body, (it) => store.history(tenantId, it));
+    case 'agents':
+      return ifValid(TELEMETRY_QUERIES.agents.request, body, (it) => store.agents(tenantId, it));
+    default:
+      return { failure: 'This ingest does not know that query; upgrade it' };
+  }
+}
+
+async function ifValid<T extends z.ZodType>(
+  schema: T,
+  body: string,
+  ask: (request: z.output<T>) => Promise<Answer>,
+): Promise<Answer> {
+  let json: unknown;
+  try {
+    json = JSON.parse(body);
+  } catch {
+    return { failure: 'The query is not JSON' };
+  }
+  const checked = validate(schema, json);
+  if (checked.ok) return ask(checked.value);
+  const [first] = checked.problems;
+  return { failure: `The query is wrong: ${formatPath(first?.path ?? [])} ${first?.message}` };
+}

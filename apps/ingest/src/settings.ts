@@ -1,0 +1,40 @@
+import { duration, durationMs } from '@probectl/contracts';
+import { z } from 'zod';
+
+const MIB = 1024 * 1024;
+
+function wholeNumber(least: number, most: number): z.ZodType<number, string> {
+  return z
+    .string()
+    .regex(/^\d{1,9}$/, 'must be a whole number with no unit')
+    .transform(Number)
+    .pipe(z.number().min(least).max(most));
+}
+
+/** Ingest's own settings. A class, so that it can be injected by type. */
+export abstract class Settings {
+  abstract readonly dataDir: string;
+  abstract readonly retentionMs: number;
+  abstract readonly streamMaxBytes: number;
+  abstract readonly streamReplicas: number;
+  abstract readonly agentRequestsPerSecond: number;
+}
+
+export const settingsSchema = z
+  .object({
+    PROBECTL_DATA_DIR: z.string(),
+    PROBECTL_CLICKHOUSE_URL: z
+      .never('is not supported by this release; unset it to use the embedded store')
+      .optional(),
+    PROBECTL_RETENTION: duration('1h', '3650d').default('30d'),
+    PROBECTL_STREAM_MAX_MIB: wholeNumber(1, 10_000_000).default(1_024),
+    PROBECTL_STREAM_REPLICAS: wholeNumber(1, 5).default(1),
+    PROBECTL_AGENT_REQUESTS_PER_SECOND: wholeNumber(1, 1_000_000).default(200),
+  })
+  .transform((variables): Settings => ({
+    dataDir: variables.PROBECTL_DATA_DIR,
+    retentionMs: durationMs(variables.PROBECTL_RETENTION),
+    streamMaxBytes: variables.PROBECTL_STREAM_MAX_MIB * MIB,
+    streamReplicas: variables.PROBECTL_STREAM_REPLICAS,
+    agentRequestsPerSecond: variables.PROBECTL_AGENT_REQUESTS_PER_SECOND,
+  }));
