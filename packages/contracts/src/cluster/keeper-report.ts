@@ -9,11 +9,11 @@ export function lsnToBytes(lsn: string): bigint {
 }
 
 const termSchema = z.object({
+  shard_id: z.string(),
   epoch: z.int(),
   id: z.string(),
   ancestors: z.array(z.string()),
   timeline: z.int().describe('The timeline recorded at the promotion'),
-  open: z.boolean(),
 });
 export type KeeperTerm = z.output<typeof termSchema>;
 

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import {
+  ConfigurationError,
+  listenSchema,
+  logLevelSchema,
+  readEnvironment,
+  secretSchema,
+  topologyFileSchema,
+  type TopologyShard,
+} from '@probectl/contracts';
+import { z } from 'zod';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface KeeperConfig {
+  readonly node: string;
+  readonly shard: TopologyShard;
+  readonly listen: Address;
+  readonly token: string;
+  readonly logLevel: string;
+  readonly dataDir: string;
+  readonly postgres: {
+    readonly listen: Address;
+    readonly binDir: string | undefined;
+    readonly configFile: string;
+    readonly hbaFile: string;
+  };
+  readonly passwords: Readonly<Record<'superuser' | 'replication' | 'service', string>>;
+}
+
+const hbaBeside = (configFile: string): string => join(dirname(configFile), 'pg_hba.conf');
+const pathSchema = z.string().transform((path) => resolve(path));
+
+const environmentSchema = z.object({
+  PROBECTL_NODE: z.string().toLowerCase(),
+  PROBECTL_TOPOLOGY_FILE: topologyFileSchema,
+  PROBECTL_LISTEN: listenSchema.prefault('127.0.0.1:8083'),
+  PROBECTL_POSTGRES_LISTEN: listenSchema.prefault('127.0.0.1:5432'),
+  PROBECTL_DATA_DIR: pathSchema,
+  PROBECTL_POSTGRES_BIN: pathSchema
+    .refine((dir) => existsSync(join(dir, 'initdb')), 'must be the folder that holds initdb')
+    .optional(),
+  PROBECTL_POSTGRES_CONFIG: pathSchema.refine(
+    (file) => existsSync(file) && existsSync(hbaBeside(file)),
+    'must name a readable postgresql.conf with pg_hba.conf beside it',
+  ),
+  PROBECTL_KEEPER_TOKEN: secretSchema,
+  PROBECTL_POSTGRES_SUPERUSER_PASSWORD: secretSchema,
+  PROBECTL_POSTGRES_REPLICATION_PASSWORD: secretSchema,
+  PROBECTL_POSTGRES_SERVICE_PASSWORD: secretSchema,
+  PROBECTL_LOG_LEVEL: logLevelSchema,
+});
+
+export function readConfig(environment: NodeJS.ProcessEnv): KeeperConfig {
+  const env = readEnvironment(environmentSchema, environment);
+  const shard = env.PROBECTL_TOPOLOGY_FILE.shards.find(({ nodes }) =>
+    nodes.some(({ name }) => name === env.PROBECTL_NODE),
+  );
+  if (!shard) {
+    throw new ConfigurationError(['PROBECTL_NODE must be a node in PROBECTL_TOPOLOGY_FILE']);
+  }
+  return {
+    node: env.PROBECTL_NODE,
+    shard,
+    listen: env.PROBECTL_LISTEN,
+    token: env.PROBECTL_KEEPER_TOKEN,
+    logLevel: env.PROBECTL_LOG_LEVEL,
+    dataDir: env.PROBECTL_DATA_DIR,
+    postgres: {
+      listen: env.PROBECTL_POSTGRES_LISTEN,
+      binDir: env.PROBECTL_POSTGRES_BIN,
+      configFile: env.PROBECTL_POSTGRES_CONFIG,
+      hbaFile: hbaBeside(env.PROBECTL_POSTGRES_CONFIG),
+    },
+    passwords: {
+      superuser: env.PROBECTL_POSTGRES_SUPERUSER_PASSWORD,
+      replication: env.PROBECTL_POSTGRES_REPLICATION_PASSWORD,
+      service: env.PROBECTL_POSTGRES_SERVICE_PASSWORD,
+    },
+  };
+}

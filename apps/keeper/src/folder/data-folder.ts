@@ -1,0 +1,78 @@
+import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { chmod, mkdtemp, open, readdir, rm } from 'node:fs/promises';
+import { endianness } from 'node:os';
+import { join } from 'node:path';
+import type { KeeperData } from '@probectl/contracts';
+
+const STAGING_PREFIX = 'postgres.new-';
+
+/**
+ * PostgreSQL's folder. Only whole data is ever at `path`: it is built under another name and
+ * renamed into place, so whatever an interruption leaves is never started.
+ */
+export class DataFolder {
+  readonly path: string;
+  readonly #root: string;
+  readonly #replaced: string;
+
+  constructor(root: string) {
+    this.#root = root;
+    this.path = join(root, 'postgres');
+    this.#replaced = join(root, 'postgres.old');
+  }
+
+  /** Undefined only if there is no data. Synchronous, so that it never sees `install` half done. */
+  inspect(): KeeperData | undefined {
+    if (!existsSync(this.path) || readdirSync(this.path).length === 0) return undefined;
+    // pg_control begins with the system identifier, in every version.
+    const control = readFileSync(join(this.path, 'global', 'pg_control'));
+    const systemId = endianness() === 'LE' ? control.readBigUInt64LE() : control.readBigUInt64BE();
+    const role = existsSync(join(this.path, 'standby.signal')) ? 'standby' : 'primary';
+    // A promotion writes its history file before any commit; pg_control waits for a checkpoint.
+    const timelines = readdirSync(join(this.path, 'pg_wal'))
+      .filter((name) => /^[\dA-F]{8}\.history$/.test(name))
+      .map((name) => Number.parseInt(name, 16));
+    return { system_id: String(systemId), role, timeline: Math.max(1, ...timelines) };
+  }
+
+  /** Kubernetes adds group write to a volume at each mount, and PostgreSQL then refuses it. */
+  async makePrivate(): Promise<void> {
+    await chmod(this.path, 0o700);
+  }
+
+  /** Each name is new, since a killed keeper's pg_basebackup may still be writing to the last. */
+  stage(): Promise<string> {
+    return mkdtemp(join(this.#root, STAGING_PREFIX));
+  }
+
+  async install(staged: string): Promise<void> {
+    await flush(staged);
+    if (existsSync(this.path)) renameSync(this.path, this.#replaced);
+    renameSync(staged, this.path);
+    await flush(this.#root);
+    await this.discard(this.#replaced);
+  }
+
+  /** Settles an `install` that was interrupted. */
+  async recover(): Promise<void> {
+    if (!existsSync(this.#replaced)) return;
+    if (existsSync(this.path)) await this.discard(this.#replaced);
+    else renameSync(this.#replaced, this.path);
+  }
+
+  async unfinished(): Promise<string[]> {
+    const names = await readdir(this.#root);
+    return names
+      .filter((name) => name.startsWith(STAGING_PREFIX))
+      .map((name) => join(this.#root, name));
+  }
+
+  discard(path: string): Promise<void> {
+    return rm(path, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function flush(directory: string): Promise<void> {
+  await using handle = await open(directory);
+  await handle.sync();
+}

@@ -1,0 +1,43 @@
+import { writePasswordFile } from '../postgres/settings.ts';
+import { stopSurvivor } from '../postgres/survivor.ts';
+import { acquireData } from './acquire-data.ts';
+import type { ManagedNode } from './managed-node.ts';
+import { pause } from './pause.ts';
+import { ServerRun } from './server-run.ts';
+
+const MAX_BACKOFF_MS = 10_000;
+const STABLE_AFTER_MS = 60_000;
+
+/** Keeps PostgreSQL running until `stop`. After any failure it begins again from what is on disk. */
+export async function keep(node: ManagedNode, stop: AbortSignal): Promise<void> {
+  let attempt = 0;
+  while (!stop.aborted) {
+    const beganMs = performance.now();
+    try {
+      await clearLeftovers(node);
+      const data = node.folder.inspect();
+      if (data) {
+        node.record.update({ heldData: true });
+        await new ServerRun(node, data).run(stop);
+      } else {
+        await acquireData(node, stop);
+        attempt = 0;
+      }
+    } catch (error) {
+      if (stop.aborted) return;
+      node.status.enter('failed', (error as Error).message);
+      if (performance.now() - beganMs > STABLE_AFTER_MS) attempt = 0;
+      await pause(attempt++, MAX_BACKOFF_MS, stop);
+    }
+  }
+}
+
+async function clearLeftovers({ config, folder }: ManagedNode): Promise<void> {
+  for (const unfinished of await folder.unfinished()) {
+    await stopSurvivor(unfinished);
+    await folder.discard(unfinished);
+  }
+  await stopSurvivor(folder.path);
+  await folder.recover();
+  await writePasswordFile(config);
+}

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { regionOfNode, type KeeperSlot, type TopologyShard } from '@probectl/contracts';
+
+const OUR_SLOT = /^probectl_(?:dr|local)_\w+_[\da-f]{8}$/;
+
+/**
+ * The slot and application_name of `standby` on `primary`, in at most 63 bytes. The hash tells
+ * apart names that the cut or the underscores would merge, such as `a-b/c` and `a/b-c`.
+ */
+export function standbyName(standby: string, primary: string): string {
+  const kind = regionOfNode(standby) === regionOfNode(primary) ? 'local' : 'dr';
+  const readable = standby.replaceAll(/[/-]/g, '_').slice(0, 39);
+  const hash = createHash('sha256').update(standby).digest('hex').slice(0, 8);
+  return `probectl_${kind}_${readable}_${hash}`;
+}
+
+export function peersOf(shard: TopologyShard, node: string): string[] {
+  return shard.nodes.map(({ name }) => name).filter((name) => name !== node);
+}
+
+/**
+ * `synchronous_standby_names` for `node`. It follows from the topology alone, never from who is
+ * up, so no failure lowers durability. Standbys carry theirs too, in force from any promotion.
+ */
+export function planSynchronousSet(shard: TopologyShard, node: string): string {
+  const peers = peersOf(shard, node);
+  if (shard.replication === 'async' || peers.length === 0) return '';
+  const remote = peers.filter((peer) => regionOfNode(peer) !== regionOfNode(node));
+  const names = (remote.length > 0 ? remote : peers).map((peer) => standbyName(peer, node));
+  return `ANY 1 (${names.join(', ')})`;
+}
+
+export interface SlotStep {
+  readonly action: 'create' | 'drop';
+  readonly slot: string;
+}
+
+/**
+ * Gives a primary one slot for each peer, and leaves alone slots that keepers did not name.
+ * A lost slot stays, to be reported, until its node is back.
+ */
+export function planSlots(snapshot: {
+  readonly shard: TopologyShard;
+  readonly node: string;
+  readonly slots: readonly KeeperSlot[];
+  readonly heard: readonly string[];
+}): SlotStep[] {
+  const { shard, node, slots, heard } = snapshot;
+  const wanted = peersOf(shard, node).map((peer) => standbyName(peer, node));
+  const back = heard.map((peer) => standbyName(peer, node));
+  const dropped = slots
+    .filter(({ name, active }) => OUR_SLOT.test(name) && !active)
+    .filter(({ name, lost }) => !wanted.includes(name) || (lost && back.includes(name)))
+    .map(({ name }) => name);
+  const created = wanted.filter(
+    (slot) => dropped.includes(slot) || !slots.some(({ name }) => name === slot),
+  );
+  return [
+    ...dropped.map((slot): SlotStep => ({ action: 'drop', slot })),
+    ...created.map((slot): SlotStep => ({ action: 'create', slot })),
+  ];
+}

@@ -1,0 +1,89 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { KeeperConfig } from '../config/config.ts';
+import { replaceFile } from '../folder/replace-file.ts';
+import { planSynchronousSet, standbyName } from '../plan/replication.ts';
+import { REPLICATION_ROLE } from './names.ts';
+
+const KEEPERS_OWN =
+  /^\s*(?:default_transaction_read_only|synchronous_standby_names|primary_conninfo|primary_slot_name)\b.*\n?/gim;
+
+export interface NodeSettings {
+  readonly closed: boolean;
+  readonly upstream: string | undefined;
+  readonly upstreamIsUp: boolean;
+}
+
+export const settingsFile = (config: KeeperConfig): string => join(config.dataDir, 'node.conf');
+const passwordFile = (config: KeeperConfig): string => join(config.dataDir, 'pgpass');
+
+/** The node's own postgresql.conf. It lies outside the data folder, so no clone overwrites it. */
+export function renderSettings(config: KeeperConfig, wanted: NodeSettings): string {
+  const { node, shard, postgres } = config;
+  const upstream = shard.nodes.find(({ name }) => name === wanted.upstream)?.name;
+  const settings = {
+    include: postgres.configFile,
+    cluster_name: node,
+    synchronous_standby_names: planSynchronousSet(shard, node),
+    default_transaction_read_only: wanted.closed ? 'on' : 'off',
+    ...(upstream && {
+      primary_conninfo: connectionTo(config, upstream, {
+        application_name: standbyName(node, upstream),
+      }),
+      primary_slot_name: standbyName(node, upstream),
+      // Each attempt forks a process, which is wasted on a node that is known to be down.
+      ...(!wanted.upstreamIsUp && { wal_retrieve_retry_interval: '1s' }),
+    }),
+  };
+  const lines = Object.entries(settings).map(([name, value]) => `${name} = ${quote(value)}\n`);
+  return `# Written by the keeper, which overwrites any change.\n${lines.join('')}`;
+}
+
+/** A libpq connection string for replicating from `upstream`. It holds no password. */
+export function connectionTo(
+  config: KeeperConfig,
+  upstream: string,
+  extra: Record<string, string>,
+): string {
+  const address = config.shard.nodes.find(({ name }) => name === upstream)?.postgres;
+  if (!address) throw new Error(`${upstream} is not in the topology`);
+  const parameters = {
+    ...address,
+    user: REPLICATION_ROLE,
+    passfile: passwordFile(config),
+    connect_timeout: 10,
+    keepalives_idle: 10,
+    keepalives_interval: 5,
+    keepalives_count: 3,
+    // Also bounds connecting, for which a WAL receiver ignores connect_timeout.
+    tcp_user_timeout: 10_000,
+    ...extra,
+  };
+  return Object.entries(parameters)
+    .map(([name, value]) => `${name}=${quote(String(value))}`)
+    .join(' ');
+}
+
+export function writePasswordFile(config: KeeperConfig): Promise<void> {
+  return replaceFile(
+    passwordFile(config),
+    `*:*:*:${REPLICATION_ROLE}:${config.passwords.replication}\n`,
+  );
+}
+
+/**
+ * ALTER SYSTEM outranks the keeper's file and is copied by a clone, so it could start a former
+ * primary open. Removes such settings, and says whether there were any.
+ */
+export async function removeOverrides(folder: string): Promise<boolean> {
+  const path = join(folder, 'postgresql.auto.conf');
+  const text = await readFile(path, { encoding: 'utf8', flag: 'a+' });
+  const kept = text.replace(KEEPERS_OWN, '');
+  if (kept !== text) await replaceFile(path, kept);
+  return kept !== text;
+}
+
+/** Both postgresql.conf and libpq take a backslash before a quote. */
+function quote(value: string): string {
+  return `'${value.replaceAll(/['\\]/g, '\\$&').replaceAll('\n', '\\n')}'`;
+}
