@@ -240,12 +240,6 @@ importers:
 
   apps/control-plane:
     dependencies:
-      '@nats-io/jetstream':
-        specifier: 'catalog:'
-        version: 3.4.0
-      '@nats-io/transport-node':
-        specifier: 'catalog:'
-        version: 3.4.0
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)
@@ -264,9 +258,6 @@ importers:
       '@probectl/ha-core':
         specifier: workspace:*
         version: link:../../packages/ha-core
-      '@probectl/ha-nest':
-        specifier: workspace:*
-        version: link:../../packages/ha-nest
       '@probectl/metadata':
         specifier: workspace:*
         version: link:../../packages/metadata
@@ -289,6 +280,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
       '@probectl/devstack':
         specifier: workspace:*
         version: link:../../packages/devstack

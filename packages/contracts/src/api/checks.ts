@@ -78,3 +78,17 @@ export const exportReplySchema = z.object({
   channels: z.array(channelSchema),
 });
 export type ExportReply = z.output<typeof exportReplySchema>;
+
+/** The body of a `PUT`, for documentation: what is left of it is judged by `checkSchema`. */
+export const checkReplacementSchema = z.strictObject({
+  ...checkFieldsSchema.shape,
+  name: nameSchema.optional().describe("Default: the path's. A different one renames the check"),
+  ...z.object(checkReadOnlyShape).partial().shape,
+});
+
+export const channelViewSchema = z.object({
+  id: z.uuid(),
+  ...channelSchema.shape,
+  created_at: z.iso.datetime(),
+});
+export type ChannelView = z.output<typeof channelViewSchema>;

@@ -10,12 +10,14 @@ export interface CheckVersion {
 }
 
 export interface StoredCheck extends CheckVersion {
+  readonly name: string;
   readonly createdAt: Date;
   readonly updatedAt: Date;
 }
 
 export const CHECK_COLUMNS = [
   'id',
+  'name',
   'spec',
   'revision',
   'probe_revision as probeRevision',

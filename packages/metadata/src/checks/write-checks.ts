@@ -17,7 +17,7 @@ const CHANGEABLE = [
 ];
 const changeable = sql.join(CHANGEABLE.map((column) => sql.ref(column)));
 const proposed = sql.join(CHANGEABLE.map((column) => sql.ref(`excluded.${column}`)));
-const returned = sql`id, spec, revision, probe_revision AS "probeRevision",
+const returned = sql`id, name, spec, revision, probe_revision AS "probeRevision",
   created_at AS "createdAt", updated_at AS "updatedAt"`;
 
 /** Any number of rows as one parameter. */

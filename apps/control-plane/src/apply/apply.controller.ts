@@ -1,0 +1,47 @@
+import { Body, Controller, HttpCode } from '@nestjs/common';
+import {
+  applyReplySchema,
+  applyRequestSchema,
+  exportReplySchema,
+  LIMITS,
+  type ApplyReply,
+  type ApplyRequest,
+  type ExportReply,
+} from '@probectl/contracts';
+import { BodyLimit } from '@probectl/service';
+import { TheCall, type Call } from '../requests/call.ts';
+import { Route } from '../requests/route.ts';
+import type { Committed } from '../requests/transactions.ts';
+import { ApplyService } from './apply.service.ts';
+
+@Controller('v1')
+export class ApplyController {
+  constructor(private readonly configuration: ApplyService) {}
+
+  @Route('POST', 'apply', 'editor', {
+    id: 'apply',
+    summary: 'Make checks and channels match the request, all or nothing',
+    replies: { 200: applyReplySchema },
+    problems: {
+      400: ['duplicate_name', 'unknown_channel'],
+      409: ['owner_conflict', 'channel_in_use', 'limit_reached'],
+    },
+  })
+  @HttpCode(200)
+  @BodyLimit(LIMITS.applyBytes, ApplyService)
+  apply(
+    @TheCall() call: Call,
+    @Body({ schema: applyRequestSchema }) request: ApplyRequest,
+  ): Promise<ApplyReply | Committed<ApplyReply>> {
+    return this.configuration.apply(call, request);
+  }
+
+  @Route('GET', 'export', 'editor', {
+    id: 'export',
+    summary: 'Read every check and channel, as apply takes them',
+    replies: { 200: exportReplySchema },
+  })
+  export(@TheCall() call: Call): Promise<ExportReply> {
+    return this.configuration.export(call);
+  }
+}

@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import type { ApplyReply, ApplyRequest, ExportReply } from '@probectl/contracts';
+import type { Transaction } from '@probectl/ha-core';
+import {
+  countChecks,
+  deleteChannels,
+  deleteChecks,
+  listChannels,
+  listChecks,
+  listChecksMatching,
+  readAgentLocations,
+  upsertChannels,
+  upsertChecks,
+} from '@probectl/metadata';
+import { bearerToken, type BodyGate } from '@probectl/service';
+import type { FastifyRequest } from 'fastify';
+import type { Deed } from '../audit/audit-event.ts';
+import { SensitiveReads } from '../audit/sensitive-reads.ts';
+import type { Call } from '../requests/call.ts';
+import { Transactions, type Committed } from '../requests/transactions.ts';
+import { Settings } from '../settings.ts';
+import { describePlan } from './describe-plan.ts';
+import { deletedBy, planApply, writtenBy, type ApplyPlan } from './plan-apply.ts';
+import { refusalProblem } from './refusal-problem.ts';
+import { applyWarnings } from './warnings.ts';
+
+const MAX_CHANNELS = 10_000;
+const BULK = { timeoutMs: 60_000 };
+/** With no other change to the tenant's checks under way, the plan's snapshot cannot go stale. */
+const ALONE = { ...BULK, lock: { on: 'checks', mode: 'exclusive' } } as const;
+
+@Injectable()
+export class ApplyService implements BodyGate {
+  constructor(
+    private readonly transactions: Transactions,
+    private readonly sensitive: SensitiveReads,
+    private readonly settings: Settings,
+  ) {}
+
+  admit(request: FastifyRequest): Promise<void> {
+    return this.transactions.verify({ token: bearerToken(request), needs: 'editor' });
+  }
+
+  apply(call: Call, request: ApplyRequest): Promise<ApplyReply | Committed<ApplyReply>> {
+    if (request.dry_run) {
+      return this.transactions.read(
+        call,
+        async (tx, { tenantId }) => (await this.plan(tx, tenantId, request)).reply,
+        BULK,
+      );
+    }
+    return this.transactions.mutate(call, ALONE, async (tx, { tenantId }) => {
+      const { plan, reply, deeds } = await this.plan(tx, tenantId, request);
+      await deleteChecks(tx, tenantId, deletedBy(plan.checks));
+      await upsertChecks(tx, tenantId, writtenBy(plan.checks));
+      await deleteChannels(tx, tenantId, deletedBy(plan.channels));
+      await upsertChannels(tx, tenantId, writtenBy(plan.channels));
+      const { prune_owners, take_over } = request;
+      const details = { changed: deeds.length, unchanged: plan.unchanged, prune_owners, take_over };
+      return { status: 200, body: reply, deeds: [{ action: 'apply', details }, ...deeds] };
+    });
+  }
+
+  export(call: Call): Promise<ExportReply> {
+    return this.sensitive.read(
+      call,
+      'export',
+      async (tx, { tenantId }) => ({
+        checks: (await listChecks(tx, tenantId)).map(({ spec }) => spec),
+        channels: (await listChannels(tx, tenantId)).map(({ spec }) => spec),
+      }),
+      BULK,
+    );
+  }
+
+  private async plan(
+    tx: Transaction,
+    tenantId: string,
+    request: ApplyRequest,
+  ): Promise<{ plan: ApplyPlan; reply: ApplyReply; deeds: Deed[] }> {
+    const channels = await listChannels(tx, tenantId);
+    const pruned = new Set<string | undefined>(request.prune_owners);
+    const checks = await listChecksMatching(tx, tenantId, {
+      names: request.checks.map(({ name }) => name),
+      owners: request.prune_owners,
+      channels: channels.filter(({ spec }) => pruned.has(spec.owner)).map(({ name }) => name),
+    });
+    const plan = planApply(request, {
+      checks,
+      channels,
+      checkCount: await countChecks(tx, tenantId),
+      maxChecks: this.settings.maxChecks,
+      maxChannels: MAX_CHANNELS,
+    });
+    if (plan.kind !== 'plan') throw refusalProblem(plan);
+    const agents = await readAgentLocations(tx, tenantId);
+    const described = describePlan(plan);
+    const reply = {
+      dry_run: request.dry_run,
+      changes: described.map(({ change }) => change),
+      unchanged: plan.unchanged,
+      warnings: applyWarnings(request, new Set(agents.values())),
+    };
+    return { plan, reply, deeds: described.map(({ deed }) => deed) };
+  }
+}

@@ -1,0 +1,78 @@
+import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Cluster, DeferralQueue, type Shard, type Transaction } from '@probectl/ha-core';
+import { registerDeferralMetrics } from '@probectl/ha-core/metrics';
+import { JetStreamDeferralStore } from '@probectl/ha-core/nats';
+import { appendAuditEvents, type Caller, type NewAuditEvent } from '@probectl/metadata';
+import { Bus, LOGGER, ServiceConfig, type Logger } from '@probectl/service';
+import { Registry } from 'prom-client';
+import type { Call } from '../requests/call.ts';
+import { Transactions } from '../requests/transactions.ts';
+import { auditEvent } from './audit-event.ts';
+
+const QUEUE_NAME = 'audit';
+
+/** Reads that are audited. They are served with no writer too, and their events then wait for one. */
+@Injectable()
+export class SensitiveReads implements OnModuleInit, OnModuleDestroy {
+  private readonly queues: Map<Shard, DeferralQueue<NewAuditEvent>>;
+
+  constructor(
+    private readonly transactions: Transactions,
+    private readonly config: ServiceConfig,
+    cluster: Cluster,
+    bus: Bus,
+    registry: Registry,
+    @Inject(LOGGER) logger: Logger,
+  ) {
+    const { region } = config;
+    const queueFor = (shard: Shard): DeferralQueue<NewAuditEvent> =>
+      new DeferralQueue<NewAuditEvent>(shard, {
+        name: QUEUE_NAME,
+        logger,
+        store: new JetStreamDeferralStore(bus.connection, {
+          region,
+          shard: shard.name,
+          name: QUEUE_NAME,
+        }),
+        append: (tx, entries) =>
+          appendAuditEvents(
+            tx,
+            entries.map(({ event, deferredAt, deferredReason }) => ({
+              ...event,
+              deferred_at: deferredAt?.toISOString(),
+              deferred_reason: deferredReason,
+            })),
+          ),
+      });
+    this.queues = new Map(cluster.shards.map((shard) => [shard, queueFor(shard)]));
+    registerDeferralMetrics([...this.queues.values()], registry, { prefix: 'probectl', region });
+  }
+
+  onModuleInit(): void {
+    for (const queue of this.queues.values()) queue.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all([...this.queues.values()].map((queue) => queue.stop()));
+  }
+
+  /** Nothing is returned until the event is in the log or in the queue. */
+  async read<T>(
+    call: Call,
+    what: 'audit' | 'tokens' | 'channels' | 'export',
+    work: (tx: Transaction, caller: Caller) => Promise<T>,
+    options: { timeoutMs?: number } = {},
+  ): Promise<T> {
+    const shard = this.transactions.shardOf(call);
+    const queue = this.queues.get(shard);
+    if (!queue) throw new Error(`Shard ${shard.name} has no audit queue`);
+    const [found, reader] = await this.transactions.read(
+      call,
+      async (tx, caller) => [await work(tx, caller), caller] as const,
+      options,
+    );
+    const event = auditEvent({ action: `access.read.${what}` }, reader, this.config.region);
+    await queue.record({ ...event, at: new Date().toISOString() });
+    return found;
+  }
+}

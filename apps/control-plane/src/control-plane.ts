@@ -1,0 +1,61 @@
+import { Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import type { ServiceDefinition } from '@probectl/service';
+import { AgentsController } from './agents/agents.controller.ts';
+import { AgentsService } from './agents/agents.service.ts';
+import { ApplyController } from './apply/apply.controller.ts';
+import { ApplyService } from './apply/apply.service.ts';
+import { AuditController } from './audit/audit.controller.ts';
+import { AuditService } from './audit/audit.service.ts';
+import { SensitiveReads } from './audit/sensitive-reads.ts';
+import { Background } from './background/background.ts';
+import { ChannelsController } from './channels/channels.controller.ts';
+import { ChannelsService } from './channels/channels.service.ts';
+import { CheckChanges } from './checks/check-changes.service.ts';
+import { CheckReads } from './checks/check-reads.service.ts';
+import { ChecksController } from './checks/checks.controller.ts';
+import { serveOpenApi } from './openapi/document.ts';
+import { RouteGuard } from './requests/route.guard.ts';
+import { Transactions } from './requests/transactions.ts';
+import { Settings, settingsSchema } from './settings.ts';
+import { Regions } from './telemetry/regions.ts';
+import { TokensController } from './tokens/tokens.controller.ts';
+import { TokensService } from './tokens/tokens.service.ts';
+
+@Module({
+  controllers: [
+    ChecksController,
+    ApplyController,
+    ChannelsController,
+    AgentsController,
+    TokensController,
+    AuditController,
+  ],
+  providers: [
+    RouteGuard,
+    { provide: APP_GUARD, useExisting: RouteGuard },
+    Transactions,
+    SensitiveReads,
+    Regions,
+    Background,
+    CheckReads,
+    CheckChanges,
+    ApplyService,
+    ChannelsService,
+    AgentsService,
+    TokensService,
+    AuditService,
+  ],
+})
+class ControlPlaneModule {}
+
+export const controlPlane: ServiceDefinition<typeof settingsSchema> = {
+  name: 'control-plane',
+  defaultPort: 8080,
+  environment: settingsSchema,
+  module: (settings) => ({
+    module: ControlPlaneModule,
+    providers: [{ provide: Settings, useValue: settings }],
+  }),
+  configure: serveOpenApi,
+};

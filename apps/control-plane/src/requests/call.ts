@@ -1,0 +1,45 @@
+import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { Role } from '@probectl/contracts';
+import { bearerToken, clientSignal, parseRequest, ProblemError } from '@probectl/service';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+/** A request as services see it. Its token is unverified until a transaction has found it. */
+export interface Call {
+  readonly token: string;
+  /** The weakest role that the route allows. */
+  readonly needs: Role;
+  readonly signal?: AbortSignal | undefined;
+  readonly idempotency?: { readonly key: string; readonly request: unknown } | undefined;
+}
+
+export const RequiredRole = Reflector.createDecorator<Role>();
+
+export const idempotencyKeySchema = z
+  .string()
+  .regex(/^[ -~]{1,255}$/, 'must be 1 to 255 ASCII characters, such as a UUID');
+
+export function requiredRole(context: ExecutionContext): Role {
+  const role = new Reflector().get(RequiredRole, context.getHandler()) as Role | undefined;
+  if (role) return role;
+  throw new ProblemError(403, 'forbidden', 'This route declares no role, so nobody may use it.');
+}
+
+function idempotencyOf({ method, url, body, headers }: FastifyRequest): Call['idempotency'] {
+  const given = headers['idempotency-key'];
+  if (given === undefined || method === 'GET' || method === 'HEAD') return undefined;
+  const key = parseRequest(idempotencyKeySchema, given, 'Idempotency-Key');
+  return { key, request: { method, url, body } };
+}
+
+/** `@TheCall() call: Call` */
+export const TheCall = createParamDecorator((_: unknown, context): Call => {
+  const http = context.switchToHttp();
+  return {
+    token: bearerToken(http.getRequest()),
+    needs: requiredRole(context),
+    signal: clientSignal(http.getResponse()),
+    idempotency: idempotencyOf(http.getRequest()),
+  };
+});
