@@ -38,7 +38,7 @@ export interface StackFile {
   readonly keeper_token: string;
   readonly regions: Readonly<Record<string, RegionEndpoints>>;
   readonly postgres: Readonly<Record<string, PostgresEndpoints>>;
-  readonly state: 'starting' | 'ready' | 'stopped';
+  readonly state: 'starting' | 'ready' | 'stopping' | 'stopped';
   readonly replication: 'sync' | 'async';
   readonly wan_ms: number;
   readonly partitioned: boolean;

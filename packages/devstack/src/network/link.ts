@@ -83,7 +83,9 @@ export class Link {
     this.#connections.add(connection);
 
     // On a real cut network this client never connected, so what it wrote must never arrive.
-    const giveUp = (): void => void (connection.dialled || this.#drop(connection));
+    const giveUp = (): void => {
+      if (!connection.dialled) this.#drop(connection);
+    };
     client.on('end', giveUp).on('error', giveUp);
     upstream.on('connect', () => this.#advance(connection));
     for (const socket of [client, upstream]) {

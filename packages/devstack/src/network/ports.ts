@@ -11,23 +11,17 @@ const FIRST_PORT = 20_000;
 const PORT_COUNT = 10_000;
 const ATTEMPTS = 200;
 
-export interface PortClaim {
-  readonly port: number;
-  release(): void;
-}
-
 /**
- * Claims a free loopback port: `preferred` if it can be had.
+ * Claims a free loopback port until this process ends: `preferred` if it can be had.
  *
  * A port lies unbound before its server starts and while that is killed. So that no other stack or
  * test picks it then, the claim holds a twin UDP port, which the kernel frees when we exit.
  */
-export async function claimPort(preferred?: number): Promise<PortClaim> {
-  const kept = preferred === undefined ? undefined : await claimExactly(preferred);
-  if (kept) return kept;
+export async function freePort(preferred?: number): Promise<number> {
+  if (preferred !== undefined && (await claim(preferred))) return preferred;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const claim = await claimExactly(FIRST_PORT + randomInt(PORT_COUNT));
-    if (claim) return claim;
+    const port = FIRST_PORT + randomInt(PORT_COUNT);
+    if (await claim(port)) return port;
   }
   throw new DevstackError(
     'no_free_port',
@@ -35,21 +29,16 @@ export async function claimPort(preferred?: number): Promise<PortClaim> {
   );
 }
 
-/** A free loopback port that stays claimed until this process ends. */
-export async function freePort(): Promise<number> {
-  return (await claimPort()).port;
-}
-
-async function claimExactly(port: number): Promise<PortClaim | undefined> {
+async function claim(port: number): Promise<boolean> {
   const twin = createSocket('udp4').unref();
   const trial = createServer((socket) => socket.destroy());
   try {
     await once(twin.bind(port - PORT_COUNT, LOOPBACK), 'listening');
     await once(trial.listen(port, LOOPBACK), 'listening');
     await once(trial.close(), 'close');
-    return { port, release: () => void twin.close() };
+    return true;
   } catch {
     twin.close();
-    return undefined;
+    return false;
   }
 }

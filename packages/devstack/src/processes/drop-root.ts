@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chownSync, mkdirSync } from 'node:fs';
+import { chownSync } from 'node:fs';
 import { DevstackError } from '../devstack-error.ts';
 import { findProgram } from '../programs/find-program.ts';
 
@@ -12,7 +12,7 @@ export interface Command {
 
 let nobody: { uid: number; gid: number } | undefined;
 
-/** Who runs PostgreSQL in root's place, or nobody else when we are not root. */
+/** Who runs PostgreSQL in root's place, if we are root. */
 function standIn(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string): number => Number(execFileSync('id', [flag, 'nobody']));
@@ -23,11 +23,6 @@ function standIn(): { uid: number; gid: number } | undefined {
 export function handOver(path: string): void {
   const user = standIn();
   if (user) chownSync(path, user.uid, user.gid);
-}
-
-export function makeFolderWithoutRoot(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
-  handOver(path);
 }
 
 /**

@@ -32,6 +32,12 @@ export function identify(pid: number | undefined): ProcessIdentity | undefined {
   return entry && { pid: entry.pid, started: entry.started };
 }
 
+export function ownIdentity(): ProcessIdentity {
+  const identity = identify(process.pid);
+  if (!identity) throw new Error("This system's process table cannot be read");
+  return identity;
+}
+
 export function isAlive({ pid, started }: ProcessIdentity): boolean {
   return describeProcess(pid)?.started === started;
 }

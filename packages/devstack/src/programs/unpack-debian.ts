@@ -15,6 +15,7 @@ export interface UnpackOptions {
 }
 
 export interface Unpacked {
+  readonly homeDir: string;
   /** The packages' programs, each set to find the unpacked libraries. `findProgram` looks here. */
   readonly binDir: string;
   /** The packages' files, laid out as they would be under `/`. */
@@ -34,7 +35,7 @@ export async function unpackDebianPackages(
   options: UnpackOptions = {},
 ): Promise<Unpacked> {
   const home = join(toolsFolder(), name);
-  const unpacked = { binDir: join(home, 'bin'), rootDir: join(home, 'root') };
+  const unpacked = { homeDir: home, binDir: join(home, 'bin'), rootDir: join(home, 'root') };
   if (existsSync(home)) return unpacked;
 
   await mkdir(toolsFolder(), { recursive: true });

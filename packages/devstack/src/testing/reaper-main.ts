@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { releasePostgresMemory } from '../processes/postgres-memory.ts';
+import { clearDeadPostgres } from '../processes/dead-postgres.ts';
 import type { ProcessIdentity } from '../processes/process-table.ts';
 import { killTree } from '../processes/process-tree.ts';
 import type { Leftover } from './leftovers.ts';
@@ -18,6 +18,6 @@ for await (const line of createInterface(process.stdin)) {
 
 await killTree(processes);
 for (const folder of folders) {
-  releasePostgresMemory(join(folder, 'postgres'));
+  clearDeadPostgres(join(folder, 'postgres'));
   await rm(folder, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { freePort, LOOPBACK } from '../network/ports.ts';
 import { handOver, withoutRoot } from '../processes/drop-root.ts';
-import { releasePostgresMemory } from '../processes/postgres-memory.ts';
+import { clearDeadPostgres } from '../processes/dead-postgres.ts';
 import { requirePostgres } from '../programs/servers.ts';
 import { waitFor } from '../wait-for.ts';
 import { scratchDir } from './leftovers.ts';
@@ -157,6 +157,7 @@ export class ScratchPostgres {
   /** `kill -9` of the server and all its backends. */
   async kill(): Promise<void> {
     await this.#server?.kill();
+    clearDeadPostgres(this.dataDir);
   }
 
   /** Starts it on the same port and data, killing it first if it runs. */
@@ -177,7 +178,6 @@ export class ScratchPostgres {
   /** Ends it and deletes its data. */
   async stop(): Promise<void> {
     await this.kill();
-    releasePostgresMemory(this.dataDir);
     await rm(this.#dir, { recursive: true, force: true });
   }
 

@@ -1,0 +1,102 @@
+import { Option, type Command } from 'commander';
+import { examples } from '../command/help.ts';
+import { wholeNumber } from '../command/options.ts';
+import type { UpOptions } from './up.ts';
+
+/** NATS gives up on a leaf link whose greeting takes a second. */
+const MAX_WAN_MS = 1_000;
+
+const TARGETS = `
+Targets:
+  us-east, eu-west                  a region, without the agent near it
+  REGION/postgres-1, postgres-2     a PostgreSQL node, with its keeper
+  REGION/nats, REGION/admin
+  REGION/control-plane-1, REGION/ingest-1
+  agents/REGION, agents             one agent, or both`;
+
+const PROCESS_FAULTS = [
+  ['kill', 'Kill a region or a process; it stays down until started', 'us-east'],
+  ['start', 'Start what was killed, and wait until it answers', 'us-east'],
+  ['freeze', 'Pause a region or a process, leaving its connections open', 'eu-west/postgres-1'],
+  ['thaw', 'Let what was frozen run on', 'eu-west/postgres-1'],
+] as const;
+
+const LINK_FAULTS = [
+  ['partition', 'Silently drop all traffic between the regions'],
+  ['heal', 'End the partition'],
+] as const;
+
+export function registerDevCommands(program: Command): void {
+  const dev = program
+    .command('dev')
+    .description('Run a whole deployment on this machine, and break it')
+    .addHelpText(
+      'after',
+      examples(
+        ['probectl dev up --detach', 'Start two regions in .probectl, or in PROBECTL_DEV_DIR'],
+        ['probectl dev kill us-east', 'Lose one of them'],
+      ),
+    );
+
+  dev
+    .command('up')
+    .description('Start the local stack; Ctrl-C stops it')
+    .option('--detach', 'return once it is ready, and leave it running')
+    .option('--checks <FILE...>', 'check files or folders to apply (default: its own endpoints)')
+    .addOption(
+      new Option('--replication <MODE>', 'between regions (default: sync)').choices([
+        'sync',
+        'async',
+      ]),
+    )
+    .addOption(
+      new Option('--telemetry <STORE>', 'where results are kept')
+        .choices(['embedded', 'clickhouse'])
+        .default('embedded'),
+    )
+    .option('--wan-ms <N>', 'round trip between regions', wholeNumber(0, MAX_WAN_MS), 0)
+    .option('--regions <N>', '1 or 2 (default: 2)', wholeNumber(1, 2))
+    .option(
+      '--nodes <N>',
+      'PostgreSQL nodes in each region, 1 or 2 (default: 2)',
+      wholeNumber(1, 2),
+    )
+    .addHelpText(
+      'after',
+      `\nA folder keeps the --replication, --regions and --nodes it was made with.\n${examples(
+        ['probectl dev up --checks my.yaml', 'Monitor what a file lists, from two regions'],
+        ['probectl dev up --detach --wan-ms 80', 'In the background, with an ocean between them'],
+        [
+          'PROBECTL_DEV_DIR=small probectl dev up --regions 1 --nodes 1',
+          'A second, smallest stack',
+        ],
+      )}`,
+    )
+    .action(async (options: UpOptions) => (await import('./up.ts')).up(options));
+
+  dev
+    .command('down')
+    .description('Stop the local stack; its data stays')
+    .addHelpText('after', examples(['probectl dev down && rm -r .probectl', 'Start afresh']))
+    .action(async () => (await import('./down.ts')).down());
+
+  for (const [action, description, example] of PROCESS_FAULTS) {
+    dev
+      .command(action)
+      .description(description)
+      .argument('<TARGET>', 'a region or a process')
+      .addHelpText(
+        'after',
+        `${TARGETS}\n${examples([`probectl dev ${action} ${example}`, description])}`,
+      )
+      .action(async (target: string) => (await import('./fault.ts')).fault({ action, target }));
+  }
+
+  for (const [action, description] of LINK_FAULTS) {
+    dev
+      .command(action)
+      .description(description)
+      .addHelpText('after', examples([`probectl dev ${action}`, description]))
+      .action(async () => (await import('./fault.ts')).fault({ action }));
+  }
+}

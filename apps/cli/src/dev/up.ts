@@ -1,0 +1,61 @@
+import type { ApplyRequest } from '@probectl/contracts';
+import { launchStack, type Shape } from '@probectl/devstack';
+import { devDir } from '../client/connect.ts';
+import { CommandError, EXIT } from '../command/failure.ts';
+import { note, report } from '../terminal/output.ts';
+import { oneLine } from '../terminal/text.ts';
+import { explainFailure } from './explain-failure.ts';
+import { product } from './product.ts';
+import { welcome } from './welcome.ts';
+
+const OVERRIDES = ['PROBECTL_URL', 'PROBECTL_TOKEN', 'PROBECTL_ADMIN_URL', 'PROBECTL_ADMIN_TOKEN'];
+
+export interface UpOptions extends Partial<Shape> {
+  readonly detach?: boolean;
+  readonly checks?: readonly string[];
+  readonly telemetry: 'embedded' | 'clickhouse';
+  readonly wanMs: number;
+}
+
+export async function up(options: UpOptions): Promise<void> {
+  const { detach = false, regions, nodes, replication, wanMs } = options;
+  if (options.telemetry === 'clickhouse') {
+    const message = 'This version keeps results only in the embedded store. Leave out --telemetry.';
+    throw new CommandError(EXIT.failed, 'not_supported', message);
+  }
+  const checks = options.checks && (await readChecks(options.checks));
+
+  // Repeats are ignored: npm passes on a Ctrl-C that we have had already, and stopping is bounded.
+  const interrupt = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => interrupt.abort());
+
+  const dir = devDir();
+  const running = await launchStack({
+    dir,
+    product: product(),
+    shape: { regions, nodes, replication },
+    wanMs,
+    checks,
+    signal: interrupt.signal,
+    onNews: (text) => note(oneLine(text)),
+  }).catch(explainFailure);
+
+  const stays = detach && !interrupt.signal.aborted;
+  if (stays) await running.detach();
+  report(running.stack, () => welcome(running, dir, detach));
+  const overrides = OVERRIDES.filter((name) => process.env[name]?.trim());
+  note(...running.warnings.map((warning) => oneLine(`warning: ${warning}`)));
+  if (overrides.length > 0) {
+    note(`warning: Commands use this stack only after you run: unset ${overrides.join(' ')}`);
+  }
+  if (stays) return;
+
+  await running.stopped().catch(explainFailure);
+  note(`Stopped. Its data stays in ${dir}.`);
+}
+
+async function readChecks(paths: readonly string[]): Promise<ApplyRequest> {
+  const { loadCheckFiles } = await import('../check-files/load.ts');
+  const { checks, channels } = await loadCheckFiles(paths);
+  return { checks, channels, prune_owners: [], take_over: false, dry_run: false };
+}

@@ -1,0 +1,62 @@
+import { regionOfNode } from '@probectl/contracts';
+import { LOOPBACK } from '../network/ports.ts';
+import { nodesOf, REGIONS, regionsOf, type Shape } from './shape.ts';
+
+/** A listener is named for its process, with a suffix if that has two. */
+export const keeperOf = (node: string): string => `${node}:keeper`;
+export const LEAF_LISTENER = `${REGIONS[0]}/nats:leaf`;
+export const SUPERVISOR_LISTENER = 'supervisor';
+
+/** A proxy through which one region reaches a listener in another. */
+export interface Crossing {
+  readonly name: string;
+  readonly to: string;
+}
+
+const crossingName = (from: string, listener: string): string => `${from}>${listener}`;
+
+export function crossingsOf(shape: Shape): Crossing[] {
+  const shared = [...nodesOf(shape), ...nodesOf(shape).map(keeperOf), LEAF_LISTENER];
+  return regionsOf(shape).flatMap((from) =>
+    shared
+      .filter((listener) => regionOfNode(listener) !== from)
+      .map((to) => ({ name: crossingName(from, to), to })),
+  );
+}
+
+/** Everything that needs a port. */
+export function listenersOf(shape: Shape): string[] {
+  return [
+    SUPERVISOR_LISTENER,
+    ...(shape.regions > 1 ? [LEAF_LISTENER] : []),
+    ...nodesOf(shape).flatMap((node) => [node, keeperOf(node)]),
+    ...regionsOf(shape).flatMap((region) =>
+      ['nats', 'control-plane-1', 'ingest-1', 'admin'].map((name) => `${region}/${name}`),
+    ),
+    ...crossingsOf(shape).map(({ name }) => name),
+  ];
+}
+
+/** Where each listener is. Seen `from` another region, that is its proxy, so no traffic goes round. */
+export class Addresses {
+  readonly #ports: Readonly<Record<string, number>>;
+
+  constructor(ports: Readonly<Record<string, number>>) {
+    this.#ports = ports;
+  }
+
+  port(listener: string, from?: string): number {
+    const name = from && from !== regionOfNode(listener) ? crossingName(from, listener) : listener;
+    const port = this.#ports[name];
+    if (port === undefined) throw new Error(`No port was claimed for ${name}`);
+    return port;
+  }
+
+  hostPort(listener: string, from?: string): string {
+    return `${LOOPBACK}:${this.port(listener, from)}`;
+  }
+
+  url(listener: string, from?: string): string {
+    return `http://${this.hostPort(listener, from)}`;
+  }
+}

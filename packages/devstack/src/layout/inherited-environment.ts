@@ -1,0 +1,22 @@
+import type { ProcessPlan } from './layout.ts';
+
+const SYSTEM = /^(PATH|TZ|LD_LIBRARY_PATH|OTEL_.+)$/;
+const TRUST = /^(HOME|TMPDIR|NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|SSL_CERT_(FILE|DIR))$/;
+const SECRETS = /^PROBECTL_SECRET_/;
+
+const INHERITED: Record<ProcessPlan['kind'], readonly RegExp[]> = {
+  postgres: [SYSTEM],
+  nats: [SYSTEM],
+  service: [SYSTEM, TRUST, SECRETS],
+  agent: [SYSTEM, TRUST, SECRETS],
+};
+
+/** What a process gets of the user's shell, where a stray `PGHOST` could aim it at a real server. */
+export function inheritedEnvironment(
+  kind: ProcessPlan['kind'],
+  shell: NodeJS.ProcessEnv,
+): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(shell).filter(([name]) => INHERITED[kind].some((kept) => kept.test(name))),
+  );
+}

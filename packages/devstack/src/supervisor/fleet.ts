@@ -1,0 +1,61 @@
+import { EventEmitter } from 'node:events';
+import type { ProcessStatus } from '../folder/stack-file.ts';
+import type { ProcessPlan } from '../layout/layout.ts';
+import { resolveTarget } from '../layout/shape.ts';
+import { ManagedProcess, type Crash, type Recipe } from '../processes/managed-process.ts';
+import { listProcesses, type ProcessIdentity } from '../processes/process-table.ts';
+import { freezeTree } from '../processes/process-tree.ts';
+
+export interface Member {
+  readonly plan: ProcessPlan;
+  readonly process: ManagedProcess;
+}
+
+/** All the processes of a stack. */
+export class Fleet extends EventEmitter<{ change: []; crash: [Crash] }> {
+  readonly #members: Member[] = [];
+
+  get statuses(): Record<string, ProcessStatus> {
+    return Object.fromEntries(this.#members.map(({ process }) => [process.name, process.status]));
+  }
+
+  get known(): ProcessIdentity[] {
+    return this.#members.flatMap(({ process }) => process.known);
+  }
+
+  launch(plan: ProcessPlan, recipe: Recipe): void {
+    const process = new ManagedProcess(recipe)
+      .on('change', () => this.emit('change'))
+      .on('crash', (crash) => this.emit('crash', crash));
+    this.#members.push({ plan, process });
+    process.start();
+  }
+
+  select(target: string): Member[] {
+    const names = resolveTarget(target, Object.keys(this.statuses));
+    return this.#members.filter(({ plan }) => names.includes(plan.name));
+  }
+
+  noteChildren(): void {
+    const table = listProcesses();
+    for (const { process } of this.#members) process.noteChildren(table);
+  }
+
+  /** All at one instant, so that none gets to react to another's death. */
+  async kill(members: readonly Member[]): Promise<void> {
+    freezeTree(members.flatMap(({ process }) => process.known));
+    await Promise.all(members.map(({ process }) => process.kill()));
+  }
+
+  /** Clients first, so that they finish their work while their servers are still there. */
+  async stop(): Promise<void> {
+    for (const { process } of this.#members) process.thaw();
+    for (const kinds of [
+      ['agent', 'service'],
+      ['postgres', 'nats'],
+    ]) {
+      const round = this.#members.filter(({ plan }) => kinds.includes(plan.kind));
+      await Promise.allSettled(round.map(({ process }) => process.stop()));
+    }
+  }
+}

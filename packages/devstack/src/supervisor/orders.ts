@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import type { ProcessState } from '../folder/stack-file.ts';
+
+export const ORDERS_PATH = '/orders';
+
+export const orderSchema = z.union([
+  z.object({ action: z.enum(['kill', 'freeze', 'thaw', 'start']), target: z.string().max(200) }),
+  z.object({ action: z.enum(['partition', 'heal']) }),
+]);
+export type Order = z.output<typeof orderSchema>;
+
+export interface OrderOutcome {
+  /** Each process that the order named, and what it was before. */
+  readonly processes: Readonly<Record<string, { was: ProcessState; state: ProcessState }>>;
+  readonly partitioned: boolean;
+}

@@ -1,0 +1,45 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { PASSABLE } from '../folder/open-folder.ts';
+import { inheritedEnvironment } from '../layout/inherited-environment.ts';
+import type { Layout, ProcessPlan } from '../layout/layout.ts';
+import { clearDeadPostgres } from '../processes/dead-postgres.ts';
+import { handOver, withoutRoot } from '../processes/drop-root.ts';
+import type { Recipe } from '../processes/managed-process.ts';
+
+/** How to run a planned process on this machine. */
+export function recipeFor(plan: ProcessPlan, layout: Layout): Recipe {
+  const { name, kind, file, args, env, dataDir } = plan;
+  const group = dirname(name);
+  const logDir = join(layout.dir, group, 'logs');
+  const cleanUp = (): void => {
+    if (kind === 'postgres' && dataDir) clearDeadPostgres(join(dataDir, 'postgres'));
+  };
+  return {
+    name,
+    logFile: join(logDir, `${basename(name)}.log`),
+    env: { ...inheritedEnvironment(kind, process.env), ...env },
+    cleanUp,
+    prepare() {
+      // Not recursive: a stack whose folder was deleted must not bring it back.
+      makeFolder(join(layout.dir, group), PASSABLE);
+      makeFolder(logDir, 0o700);
+      if (dataDir) makeFolder(dataDir, 0o700);
+      if (env.PROBECTL_TOPOLOGY_FILE) {
+        const topology = JSON.stringify(layout.topology(group), null, 2);
+        writeFileAtomic.sync(env.PROBECTL_TOPOLOGY_FILE, topology, { mode: 0o644, fsync: false });
+      }
+      if (kind !== 'postgres' || !dataDir) return { file, args };
+
+      cleanUp();
+      handOver(dataDir);
+      const paths = Object.values(env).filter((value) => isAbsolute(value));
+      return withoutRoot({ file, args }, [...args, ...paths]);
+    },
+  };
+}
+
+function makeFolder(path: string, mode: number): void {
+  if (!existsSync(path)) mkdirSync(path, { mode });
+}

@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { DevstackError, messageOf } from '../devstack-error.ts';
+import { openFolder } from '../folder/open-folder.ts';
+import { killLeftovers } from '../folder/process-record.ts';
+import { newSettings, readSettings, writeSettings, type Settings } from '../folder/settings.ts';
+import { listenersOf } from '../layout/addresses.ts';
+import { Layout } from '../layout/layout.ts';
+import { freePort } from '../network/ports.ts';
+import { ProcessLog } from '../processes/process-log.ts';
+import { findPostgres, requireNats, requirePostgres } from '../programs/servers.ts';
+import type { FromSupervisor, StackRequest } from './messages.ts';
+import { Supervisor } from './supervisor.ts';
+
+/**
+ * A stack's whole life. It ends when `life` is aborted, by throwing the reason.
+ * The folder stays locked until the process exits, as its ports stay claimed.
+ */
+export async function runStack(
+  request: StackRequest,
+  life: AbortController,
+  tell: (message: FromSupervisor) => void,
+): Promise<void> {
+  const { dir } = request;
+  const { signal } = life;
+  const lock = await openFolder(dir, signal);
+  const log = new ProcessLog(join(dir, 'supervisor.log'));
+  const say = (text: string): void => {
+    log.write(`${new Date().toISOString()} ${text}\n`);
+    tell({ kind: 'news', text });
+  };
+  let supervisor: Supervisor | undefined;
+  try {
+    if (await killLeftovers(dir)) say('Ended the processes that a killed supervisor left');
+    const { layout, settings } = await planStack(request);
+    const abandon = (why: DevstackError): void => life.abort(why);
+    supervisor = new Supervisor({
+      layout,
+      settings,
+      lock,
+      wanMs: request.wanMs ?? 0,
+      say,
+      abandon,
+    });
+    const { checks, ownEndpoints, warnings } = await supervisor.start(request.checks, signal);
+    const stack = supervisor.stackFile;
+    tell({
+      kind: 'ready',
+      started: { stack, checks: { count: checks.length, ownEndpoints }, warnings },
+    });
+    if (!signal.aborted) await once(signal, 'abort');
+    signal.throwIfAborted();
+  } catch (error) {
+    log.write(`${new Date().toISOString()} ${messageOf(error)}\n`);
+    throw error;
+  } finally {
+    if (supervisor) say('Stopping');
+    await supervisor?.stop();
+    await log.close();
+  }
+}
+
+async function planStack(request: StackRequest): Promise<{ layout: Layout; settings: Settings }> {
+  const { dir, product, shape = {} } = request;
+  const stored = readSettings(dir, shape);
+  const postgres = stored ? findPostgres([stored.postgres_major]) : requirePostgres();
+  if (!postgres) {
+    throw new DevstackError(
+      'program_missing',
+      `The data in ${dir} needs PostgreSQL ${stored?.postgres_major}. Install that version, or set PROBECTL_DEV_DIR to another folder.`,
+    );
+  }
+  const programs = { node: process.execPath, nats: requireNats(), postgresBinDir: postgres.binDir };
+  const settings = stored ?? newSettings(shape, postgres.major);
+  for (const listener of listenersOf(settings.shape)) {
+    settings.ports[listener] = await freePort(settings.ports[listener]);
+  }
+  writeSettings(dir, settings);
+  return { layout: new Layout(dir, settings, product, programs), settings };
+}

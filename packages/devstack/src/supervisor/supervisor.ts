@@ -1,0 +1,266 @@
+import type { Server } from 'node:http';
+import { join } from 'node:path';
+import type { ApplyRequest } from '@probectl/contracts';
+import { DevstackError, messageOf } from '../devstack-error.ts';
+import type { FolderLock } from '../folder/folder-lock.ts';
+import { writeJsonFile } from '../folder/json-file.ts';
+import { writeProcessRecord } from '../folder/process-record.ts';
+import { newSecret, writeSettings, type Settings } from '../folder/settings.ts';
+import { STACK_FILE, type StackFile } from '../folder/stack-file.ts';
+import { crossingsOf, SUPERVISOR_LISTENER } from '../layout/addresses.ts';
+import type { Layout, ProcessPlan } from '../layout/layout.ts';
+import { REGIONS } from '../layout/shape.ts';
+import { Link } from '../network/link.ts';
+import type { Crash } from '../processes/managed-process.ts';
+import { ownIdentity } from '../processes/process-table.ts';
+import { enrolAgent, expectReports } from '../seeding/agents.ts';
+import { applyChecks, type AppliedChecks } from '../seeding/checks.ts';
+import { StackApi } from '../seeding/stack-api.ts';
+import { waitFor } from '../wait-for.ts';
+import { Fleet, type Member } from './fleet.ts';
+import { serveOrders } from './order-server.ts';
+import type { Order, OrderOutcome } from './orders.ts';
+import { expectProcess } from './readiness.ts';
+import { recipeFor } from './recipe.ts';
+
+/** Generous, for a first start on a small machine that runs other stacks too. */
+const START_TIMEOUT_MS = 180_000;
+const WATCH_INTERVAL_MS = 500;
+
+export interface SupervisorOptions {
+  readonly layout: Layout;
+  readonly settings: Settings;
+  readonly lock: FolderLock;
+  readonly wanMs: number;
+  /** Tells the user. */
+  readonly say: (text: string) => void;
+  /** Asks for the stack to be stopped. */
+  readonly abandon: (why: DevstackError) => void;
+}
+
+/** Runs one folder's stack: its processes, the links between its regions, and faults on order. */
+export class Supervisor {
+  readonly #options: SupervisorOptions;
+  readonly #fleet = new Fleet();
+  readonly #links: Link[] = [];
+  readonly #token = newSecret();
+  #state: StackFile['state'] = 'starting';
+  #partitioned = false;
+  #server: Server | undefined;
+  #watch: NodeJS.Timeout | undefined;
+  #lastOrder: Promise<unknown> = Promise.resolve();
+
+  constructor(options: SupervisorOptions) {
+    this.#options = options;
+    this.#fleet.on('change', () => this.#record()).on('crash', (crash) => this.#onCrash(crash));
+  }
+
+  get stackFile(): StackFile {
+    const { layout, settings, wanMs } = this.#options;
+    const url = layout.addresses.url(SUPERVISOR_LISTENER);
+    return {
+      ...layout.endpoints(),
+      state: this.#state,
+      replication: settings.shape.replication,
+      wan_ms: wanMs,
+      partitioned: this.#partitioned,
+      supervisor: { pid: process.pid, url, token: this.#token },
+      processes: this.#fleet.statuses,
+    };
+  }
+
+  /** Resolves once every service can write, the checks are applied and the agents report. */
+  async start(checks: ApplyRequest | undefined, signal: AbortSignal): Promise<AppliedChecks> {
+    const { layout, settings, say } = this.#options;
+    const startedAt = new Date();
+    this.#record();
+    await this.#listen();
+    this.#watch = setInterval(() => this.#look(), WATCH_INTERVAL_MS);
+
+    // No order is needed: each server must cope with the others being absent in any case.
+    const servers = layout.servers();
+    say(`Starting ${servers.length} servers in ${layout.regions.join(' and ')}`);
+    for (const plan of servers) this.#launch(plan, signal);
+    // Waiting in this order blames a database that is stuck, not a service that needs it.
+    for (const kind of ['nats', 'postgres', 'service']) {
+      for (const plan of servers.filter((one) => one.kind === kind)) {
+        await this.#awaitProcess('ready', plan, signal);
+      }
+      if (kind === 'postgres') say('PostgreSQL and NATS are up');
+    }
+
+    say('Services are up; starting agents and applying checks');
+    const api = new StackApi(this.stackFile, REGIONS[0], signal);
+    for (const location of layout.regions) {
+      const agent = await enrolAgent(api, location, settings.agents[location]);
+      settings.agents[location] = agent;
+      writeSettings(layout.dir, settings);
+      this.#launch(layout.agent(location, agent.token), signal);
+    }
+    const applied = await applyChecks(api, this.stackFile, checks);
+    for (const region of layout.regions) {
+      const near = new StackApi(this.stackFile, region, signal);
+      await this.#await(`agents/${region}`, 'reporting', signal, () =>
+        expectReports(near, region, applied.checks, startedAt),
+      );
+    }
+    signal.throwIfAborted();
+    this.#become('ready');
+    return applied;
+  }
+
+  /** Leaves no process, whatever faults are in force and however far `start` got. */
+  async stop(): Promise<void> {
+    this.#become('stopping');
+    this.#server?.close();
+    await this.#lastOrder;
+    this.#setPartition(false);
+    await this.#fleet.stop();
+    clearInterval(this.#watch);
+    await Promise.all(this.#links.map((link) => link.close()));
+    this.#become('stopped');
+  }
+
+  async #listen(): Promise<void> {
+    const { layout, settings, wanMs } = this.#options;
+    const { addresses } = layout;
+    this.#server = await serveOrders(addresses.port(SUPERVISOR_LISTENER), this.#token, (order) =>
+      this.#obey(order),
+    );
+    for (const { name, to } of crossingsOf(settings.shape)) {
+      const link = await Link.open({ listenPort: addresses.port(name), port: addresses.port(to) });
+      link.delay(wanMs);
+      this.#links.push(link);
+    }
+  }
+
+  /** Orders take effect one at a time. The wait for a started process holds up no other order. */
+  async #obey(order: Order): Promise<OrderOutcome> {
+    const turn = this.#lastOrder.then(() => this.#carryOut(order));
+    this.#lastOrder = turn.catch(() => {});
+    const outcome = await turn;
+    if (order.action === 'start') {
+      await Promise.all(this.#fleet.select(order.target).map((one) => this.#awaitRestart(one)));
+    }
+    return outcome;
+  }
+
+  async #carryOut(order: Order): Promise<OrderOutcome> {
+    if (this.#state !== 'ready') {
+      throw new DevstackError('not_running', `The stack is ${this.#state}, so it takes no faults.`);
+    }
+    if (!('target' in order)) {
+      if (this.#links.length === 0) {
+        throw new DevstackError('invalid_order', 'This stack has one region, so no link to cut.');
+      }
+      this.#setPartition(order.action === 'partition');
+      this.#options.say(`Ordered: ${order.action}`);
+      return { processes: {}, partitioned: this.#partitioned };
+    }
+    const members = this.#fleet.select(order.target);
+    const before = members.map(({ process }) => ({ process, was: process.status.state }));
+    this.#options.say(`Ordered: ${order.action} ${order.target}`);
+    if (order.action === 'kill') await this.#fleet.kill(members);
+    else for (const { process } of members) process[order.action]();
+    const after = before.map(({ process, was }) => [
+      process.name,
+      { was, state: process.status.state },
+    ]);
+    return { processes: Object.fromEntries(after), partitioned: this.#partitioned };
+  }
+
+  async #awaitRestart({ plan, process }: Member): Promise<void> {
+    const left = new AbortController();
+    const notice = (): void => {
+      if (process.status.state !== 'running') left.abort();
+    };
+    process.on('change', notice);
+    notice();
+    try {
+      await this.#awaitProcess('alive', plan, left.signal);
+    } catch (error) {
+      if (!left.signal.aborted) throw error;
+      if (process.status.state === 'crashed')
+        throw this.#failure(plan.name, 'exited as it started');
+    } finally {
+      process.off('change', notice);
+    }
+  }
+
+  #awaitProcess(level: 'alive' | 'ready', plan: ProcessPlan, signal: AbortSignal): Promise<void> {
+    const { layout } = this.#options;
+    return this.#await(plan.name, level, signal, (over) =>
+      expectProcess(level, plan, layout, over),
+    );
+  }
+
+  async #await(
+    name: string,
+    condition: string,
+    signal: AbortSignal,
+    attempt: (signal: AbortSignal) => Promise<true>,
+  ): Promise<void> {
+    try {
+      await waitFor('it', attempt, { timeoutMs: START_TIMEOUT_MS, signal });
+    } catch (error) {
+      signal.throwIfAborted();
+      throw this.#failure(name, `is not ${condition}. ${messageOf(error)}`);
+    }
+  }
+
+  #launch(plan: ProcessPlan, signal: AbortSignal): void {
+    signal.throwIfAborted();
+    this.#fleet.launch(plan, recipeFor(plan, this.#options.layout));
+  }
+
+  #onCrash({ name, cause, retryMs }: Crash): void {
+    if (this.#state === 'starting') {
+      this.#options.abandon(this.#failure(name, `exited as it started (${cause})`));
+    } else if (this.#state === 'ready') {
+      const log = this.#fleet.statuses[name]?.log;
+      this.#options.say(
+        `${name} crashed (${cause}); restarting in ${retryMs / 1000} s. See ${log}`,
+      );
+    }
+  }
+
+  #failure(name: string, what: string): DevstackError {
+    const logs = this.#fleet
+      .select(name)
+      .map(({ process }) => `The end of ${process.status.log}:\n${process.logTail || '(empty)'}`);
+    return new DevstackError('start_failed', [`${name} ${what}.`, ...logs].join('\n'));
+  }
+
+  #look(): void {
+    const { dir } = this.#options.layout;
+    this.#fleet.noteChildren();
+    // With its folder gone, `dev down` could no longer find this stack.
+    if (!this.#options.lock.inPlace()) {
+      this.#options.abandon(new DevstackError('folder_unusable', `${dir} was deleted or moved.`));
+    }
+  }
+
+  #setPartition(partitioned: boolean): void {
+    this.#partitioned = partitioned;
+    for (const link of this.#links) link[partitioned ? 'blackhole' : 'heal']();
+    this.#record();
+  }
+
+  #become(state: StackFile['state']): void {
+    this.#state = state;
+    this.#record();
+  }
+
+  #record(): void {
+    const { dir } = this.#options.layout;
+    // A folder made anew at this path belongs to another stack.
+    if (!this.#options.lock.inPlace()) return;
+    try {
+      writeProcessRecord(dir, { supervisor: ownIdentity(), processes: this.#fleet.known });
+      writeJsonFile(join(dir, STACK_FILE), this.stackFile);
+    } catch (error) {
+      const why = `Cannot write to ${dir} (${messageOf(error)}).`;
+      this.#options.abandon(new DevstackError('folder_unusable', why));
+    }
+  }
+}
