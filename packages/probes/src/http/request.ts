@@ -69,7 +69,8 @@ export function headerLines(
   for (const [key, header] of own ?? []) headers.set(key, header);
   if (cookies) set('Cookie', [own?.get('cookie')?.[1], cookies].filter(Boolean).join('; '));
   if (hop.body) set('Content-Type', hop.body.type);
-  if (hop.body || /^P/.test(hop.method)) set('Content-Length', `${hop.body?.bytes.length ?? 0}`);
+  if (hop.body || hop.method.startsWith('P'))
+    set('Content-Length', `${hop.body?.bytes.length ?? 0}`);
   const lines: string[] = [];
   for (const [name, value] of headers.values()) lines.push(name, value);
   return lines;

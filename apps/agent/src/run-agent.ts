@@ -1,0 +1,62 @@
+import { assignmentsSchema, type Assignments } from '@probectl/contracts';
+import type { Logger } from 'pino';
+import { Prober } from './schedule/prober.ts';
+import { Scheduler } from './schedule/scheduler.ts';
+import { slotMarkSchema } from './schedule/slots.ts';
+import type { Settings } from './settings.ts';
+import { Spool } from './spool/spool.ts';
+import { followAssignments } from './uplink/follow-assignments.ts';
+import { IngestClient } from './uplink/ingest-client.ts';
+import { Route } from './uplink/route.ts';
+import { Sender } from './uplink/sender.ts';
+
+const PROBE_GRACE_MS = 1_000;
+/** Long enough to give up on one frozen ingest and reach the next. */
+const FLUSH_MS = 3_500;
+
+/** Probes and reports until `stop`, then hands over what it can within a bound. */
+export async function runAgent(
+  settings: Settings,
+  logger: Logger,
+  stop: AbortSignal,
+): Promise<void> {
+  const spool = new Spool(settings, logger);
+  const prober = new Prober(settings, logger, (result) => spool.add(result));
+  const scheduler = new Scheduler({
+    mark: spool.recall('slots', slotMarkSchema),
+    saveMark: (mark) => spool.remember('slots', mark),
+    prepare: (assignment) => prober.prepare(assignment),
+    logger,
+  });
+  const assign = ({ agent, version, checks }: Assignments, source: 'disk' | 'ingest'): void => {
+    scheduler.assign(agent.id, checks, { promptly: source === 'ingest' });
+    logger.info(
+      { agent: agent.name, location: agent.location, checks: checks.length, ...version, source },
+      'Running the assigned checks',
+    );
+  };
+
+  logger.info({ ingest: settings.ingestUrls, data_dir: settings.dataDir }, 'Agent started');
+  let cached = spool.recall('assignments', assignmentsSchema);
+  const version = cached?.version;
+  if (cached) assign(cached, 'disk');
+  // This function lasts as long as the process, and would hold on to every check's text.
+  cached = undefined;
+
+  const [assignmentsRoute, resultsRoute] = Route.pair(settings.ingestUrls, logger);
+  const client = new IngestClient(settings.token);
+  const sender = new Sender(spool, client, resultsRoute, logger);
+  const following = followAssignments(client, assignmentsRoute, version, stop, (assignments) => {
+    spool.remember('assignments', assignments);
+    assign(assignments, 'ingest');
+  });
+  const sending = sender.run();
+  await Promise.race([following, sending]);
+
+  scheduler.stop();
+  await prober.finish(PROBE_GRACE_MS);
+  sender.finish(FLUSH_MS);
+  await sending;
+  spool.close();
+  logger.info('Agent stopped');
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { commaList, httpUrlSchema, logLevelSchema, readEnvironment } from '@probectl/contracts';
+import { AddressGuard, isAddressRange, secretsFrom, type ProbeContext } from '@probectl/probes';
+import envPaths from 'env-paths';
+import { z } from 'zod';
+
+export interface Settings {
+  /** Nearest first, with no trailing slash. */
+  readonly ingestUrls: readonly string[];
+  readonly token: string;
+  /** Ties what is on disk to the token, without storing it. */
+  readonly tokenTag: string;
+  readonly dataDir: string;
+  readonly spoolBytes: number;
+  readonly maxProbes: number;
+  readonly probeContext: ProbeContext;
+  readonly logLevel: string;
+}
+
+/** env-paths calls Linux's XDG_STATE_HOME `log`; elsewhere, that really is a folder for logs. */
+const STATE_FOLDER = process.platform === 'linux' ? 'log' : 'data';
+
+const ingestUrlSchema = httpUrlSchema.refine(
+  (url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url),
+  'must have no user, password or query; the token goes in PROBECTL_AGENT_TOKEN',
+);
+
+const environmentSchema = z.object({
+  PROBECTL_INGEST_URL: commaList(ingestUrlSchema),
+  PROBECTL_AGENT_TOKEN: z
+    .string()
+    .regex(/^[!-~]{1,512}$/, 'must be the token that `probectl agent create` printed'),
+  PROBECTL_AGENT_ALLOW: commaList(
+    z.string().refine(isAddressRange, 'must be an address or a CIDR range, such as 10.0.0.0/8'),
+  ).default([]),
+  PROBECTL_DATA_DIR: z.string().optional(),
+  PROBECTL_AGENT_SPOOL_MB: z.coerce.number().int().min(1).max(1_000_000).default(256),
+  PROBECTL_AGENT_MAX_PROBES: z.coerce.number().int().min(1).max(100_000).default(4_096),
+  PROBECTL_LOG_LEVEL: logLevelSchema,
+});
+
+export function readSettings(environment: Record<string, string | undefined>): Settings {
+  const given = readEnvironment(environmentSchema, environment);
+  // Salted, so that it is not the hash by which the server knows the token.
+  const tokenTag = createHash('sha256')
+    .update(`probectl agent state\n${given.PROBECTL_AGENT_TOKEN}`)
+    .digest('hex')
+    .slice(0, 16);
+  return {
+    ingestUrls: [...new Set(given.PROBECTL_INGEST_URL.map((url) => url.replace(/\/+$/, '')))],
+    token: given.PROBECTL_AGENT_TOKEN,
+    tokenTag,
+    dataDir: resolve(
+      given.PROBECTL_DATA_DIR ??
+        join(envPaths('probectl', { suffix: '' })[STATE_FOLDER], `agent-${tokenTag}`),
+    ),
+    spoolBytes: given.PROBECTL_AGENT_SPOOL_MB * 1024 * 1024,
+    maxProbes: given.PROBECTL_AGENT_MAX_PROBES,
+    probeContext: {
+      guard: AddressGuard.allowing(given.PROBECTL_AGENT_ALLOW),
+      secrets: secretsFrom(environment),
+    },
+    logLevel: given.PROBECTL_LOG_LEVEL,
+  };
+}

@@ -1,0 +1,14 @@
+/** SQLite's primary result codes. */
+const KINDS: Record<number, 'locked' | 'forbidden' | 'damaged'> = {
+  5: 'locked',
+  8: 'forbidden',
+  11: 'damaged',
+  26: 'damaged',
+};
+const FORBIDDEN = new Set(['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST']);
+
+/** `failing` is whatever may pass by itself, such as a full disk. */
+export function kindOf(error: unknown): 'locked' | 'forbidden' | 'damaged' | 'failing' {
+  const { errcode = 0, code = '' } = error as { errcode?: number; code?: string };
+  return FORBIDDEN.has(code) ? 'forbidden' : (KINDS[errcode & 0xff] ?? 'failing');
+}

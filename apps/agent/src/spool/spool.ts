@@ -1,0 +1,252 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ConfigurationError, type ReportedResult } from '@probectl/contracts';
+import type { Logger } from 'pino';
+import type { z } from 'zod';
+import type { Settings } from '../settings.ts';
+import { kindOf } from './disk-errors.ts';
+import { lockFolder } from './lock-folder.ts';
+import { SpoolFile, type IdRange } from './spool-file.ts';
+
+/** Results on their way to ingest, oldest first. They stay in the spool until `delivered`. */
+export interface Parcel {
+  readonly results: readonly string[];
+  /** Whether more were waiting than fitted. */
+  readonly full: boolean;
+  delivered(): void;
+}
+
+export interface ParcelLimits {
+  readonly results: number;
+  readonly bytes: number;
+}
+
+type SpoolSettings = Pick<Settings, 'dataDir' | 'tokenTag' | 'spoolBytes'>;
+
+const FLUSH_MS = 100;
+const RETRY_MS = 2_000;
+const REPORT_MS = 10_000;
+const MAX_HELD_LENGTH = 16 * 1024 * 1024;
+
+/**
+ * Keeps results until ingest has them, and the little state that a restart needs. While the disk
+ * fails, both are held in memory and written once it works again: no method throws for the disk.
+ */
+export class Spool {
+  readonly #settings: SpoolSettings;
+  /** One for each token: another agent's results must not be sent in this one's name. */
+  readonly #path: string;
+  readonly #logger: Logger;
+  readonly #timer: NodeJS.Timeout;
+  readonly #state = new Map<string, string>();
+  #lock: { close(): void } | undefined;
+  #file: SpoolFile | undefined;
+  /** Not yet on disk, oldest first. */
+  readonly #held = new Set<{ json: string }>();
+  #heldLength = 0;
+  readonly #unsavedState = new Map<string, string>();
+  #undeleted: IdRange | undefined;
+  #failedAtMs: number | undefined;
+  #dropped = 0;
+  #reported = { dropped: 0, atMs: -Infinity };
+
+  constructor(settings: SpoolSettings, logger: Logger) {
+    this.#settings = settings;
+    this.#path = join(settings.dataDir, `spool-${settings.tokenTag}.sqlite`);
+    this.#logger = logger;
+    try {
+      for (const [key, json] of this.#open().state()) this.#state.set(key, json);
+    } catch (error) {
+      const refusal = refusalOf(error, settings.dataDir);
+      if (refusal) {
+        this.#lock?.close();
+        throw refusal;
+      }
+      this.#fail(error);
+    }
+    this.#timer = setInterval(() => this.#flush(), FLUSH_MS).unref();
+  }
+
+  /** Results dropped for lack of room since the agent started. */
+  get dropped(): number {
+    return this.#dropped;
+  }
+
+  add(result: ReportedResult): void {
+    const json = JSON.stringify(result);
+    this.#held.add({ json });
+    this.#heldLength += json.length;
+    if (this.#heldLength <= MAX_HELD_LENGTH) return;
+    for (const oldest of this.#held) {
+      this.#release(oldest);
+      this.#dropped += 1;
+      if (this.#heldLength <= MAX_HELD_LENGTH * 0.99) break;
+    }
+  }
+
+  /** The newest results, so that fresh ones never wait behind a backlog. One parcel at a time. */
+  take(limits: ParcelLimits): Parcel | undefined {
+    this.#flush();
+    if (this.#held.size > 0) {
+      const { taken: items, full } = fill([...this.#held].reverse(), limits);
+      return parcelOf(items, full, () => items.forEach((item) => this.#release(item)));
+    }
+    const file = this.#file;
+    if (!file) return undefined;
+    try {
+      // Reading on from below what could not be deleted keeps all that is delivered in one range.
+      const belowId = this.#undeleted?.lowId ?? Number.MAX_SAFE_INTEGER;
+      const { taken: rows, full } = fill(file.resultsBelow(belowId), limits);
+      const [highId, lowId] = [rows[0]?.id, rows.at(-1)?.id];
+      if (highId === undefined || lowId === undefined) return undefined;
+      return parcelOf(rows, full, () => {
+        if (file !== this.#file) return;
+        this.#undeleted = { lowId, highId: this.#undeleted?.highId ?? highId };
+        this.#flush();
+      });
+    } catch (error) {
+      this.#fail(error);
+      return undefined;
+    }
+  }
+
+  /** On disk when it returns, if the disk works. */
+  remember(key: string, value: object): void {
+    const json = JSON.stringify(value);
+    this.#state.set(key, json);
+    this.#unsavedState.set(key, json);
+    this.#flush();
+  }
+
+  recall<T>(key: string, schema: z.ZodType<T>): T | undefined {
+    try {
+      return schema.parse(JSON.parse(this.#state.get(key) ?? ''));
+    } catch {
+      return undefined;
+    }
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    this.#flush({ last: true });
+    if (this.#held.size > 0) {
+      this.#logger.error({ results: this.#held.size }, 'Results were neither sent nor saved');
+    }
+    this.#file?.close();
+    this.#lock?.close();
+  }
+
+  #flush({ last = false } = {}): void {
+    const nowMs = performance.now();
+    const pending = this.#held.size > 0 || this.#unsavedState.size > 0 || this.#undeleted;
+    if (pending && (last || nowMs - (this.#failedAtMs ?? -Infinity) >= RETRY_MS)) this.#write();
+    if (
+      this.#dropped > this.#reported.dropped &&
+      (last || nowMs - this.#reported.atMs > REPORT_MS)
+    ) {
+      this.#logger.warn(
+        { dropped: this.#dropped - this.#reported.dropped, dropped_total: this.#dropped },
+        'The spool is full, and its oldest results were dropped; restore ingest, or raise PROBECTL_AGENT_SPOOL_MB',
+      );
+      this.#reported = { dropped: this.#dropped, atMs: nowMs };
+    }
+  }
+
+  #write(): void {
+    try {
+      this.#dropped += this.#open().write({
+        delivered: this.#undeleted,
+        results: Array.from(this.#held, ({ json }) => json),
+        state: this.#unsavedState,
+      });
+    } catch (error) {
+      return this.#fail(error);
+    }
+    this.#held.clear();
+    this.#heldLength = 0;
+    this.#unsavedState.clear();
+    this.#undeleted = undefined;
+    if (this.#failedAtMs !== undefined) this.#logger.info('The spool is on disk again');
+    this.#failedAtMs = undefined;
+  }
+
+  #open(): SpoolFile {
+    this.#lock ??= lockFolder(this.#settings.dataDir);
+    return (this.#file ??= new SpoolFile(this.#path, this.#settings.spoolBytes));
+  }
+
+  #fail(error: unknown): void {
+    if (kindOf(error) === 'damaged' && this.#setAside()) return;
+    if (this.#failedAtMs === undefined) {
+      this.#logger.error(
+        { path: this.#path, reason: String(error) },
+        'The spool cannot be written; results are held in memory until it can. Check the disk',
+      );
+    }
+    this.#failedAtMs = performance.now();
+  }
+
+  #setAside(): boolean {
+    const file = this.#file;
+    this.#file = this.#undeleted = undefined;
+    for (const [key, json] of this.#state) this.#unsavedState.set(key, json);
+    try {
+      file?.close();
+      renameSync(this.#path, `${this.#path}.damaged`);
+      rmSync(`${this.#path}-wal`, { force: true });
+    } catch {
+      return false;
+    }
+    this.#logger.error(
+      { path: `${this.#path}.damaged` },
+      'The spool was damaged, and is set aside',
+    );
+    return true;
+  }
+
+  #release(item: { json: string }): void {
+    if (this.#held.delete(item)) this.#heldLength -= item.json.length;
+  }
+}
+
+/** As many as fit, and at least one. */
+function fill<T extends { json: string }>(
+  items: Iterable<T>,
+  limits: ParcelLimits,
+): { taken: T[]; full: boolean } {
+  const taken: T[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    bytes += Buffer.byteLength(item.json) + 1;
+    if (taken.length === limits.results || (bytes > limits.bytes && taken.length > 0)) {
+      return { taken, full: true };
+    }
+    taken.push(item);
+  }
+  return { taken, full: false };
+}
+
+function parcelOf(
+  newestFirst: readonly { json: string }[],
+  full: boolean,
+  delivered: () => void,
+): Parcel {
+  return { results: newestFirst.map(({ json }) => json).reverse(), full, delivered };
+}
+
+/** What only the operator can put right stops the agent at start. */
+function refusalOf(error: unknown, folder: string): ConfigurationError | undefined {
+  if (error instanceof ConfigurationError) return error;
+  switch (kindOf(error)) {
+    case 'locked':
+      return new ConfigurationError([
+        `Another agent is using ${folder}; stop it, or give this one its own token and PROBECTL_DATA_DIR`,
+      ]);
+    case 'forbidden':
+      return new ConfigurationError([
+        `PROBECTL_DATA_DIR must be a folder that this user can write to (${String(error)})`,
+      ]);
+    default:
+      return undefined;
+  }
+}

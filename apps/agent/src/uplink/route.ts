@@ -1,0 +1,134 @@
+import type { Logger } from 'pino';
+import type { Failure, Reply } from './ingest-client.ts';
+import { afterFailure, choose, GOOD_STANDING, type Standing } from './standing.ts';
+
+interface Ingest {
+  readonly url: string;
+  standing: Standing;
+  logged?: { readonly kind: Failure['kind']; readonly atMs: number };
+}
+
+export interface Attempt {
+  readonly url: string;
+  /** False if the last request went elsewhere, or failed. */
+  readonly proven: boolean;
+  readonly deadlineMs: number;
+  readonly signal: AbortSignal;
+}
+
+const MIN_DEADLINE_MS = 2_000;
+const MAX_DEADLINE_MS = 30_000;
+const LOG_AGAIN_MS = 60_000;
+
+/**
+ * Chooses the ingest for one kind of request. Assignments and results each have a route, since a
+ * region can serve one and not the other; when either finds a server gone, both leave it.
+ */
+export class Route {
+  readonly #purpose: string;
+  readonly #logger: Logger;
+  readonly #ingests: Ingest[];
+  #partner: Route | undefined;
+  #inFlight: { readonly ingest: Ingest; readonly cancel: AbortController } | undefined;
+  #proven: Ingest | undefined;
+  #deadlineMs = MIN_DEADLINE_MS;
+
+  private constructor(purpose: string, urls: readonly string[], logger: Logger) {
+    this.#purpose = purpose;
+    this.#logger = logger;
+    this.#ingests = urls.map((url) => ({ url, standing: GOOD_STANDING }));
+  }
+
+  static pair(urls: readonly string[], logger: Logger): [assignments: Route, results: Route] {
+    const assignments = new Route('assignments', urls, logger);
+    const results = new Route('results', urls, logger);
+    assignments.#partner = results;
+    results.#partner = assignments;
+    return [assignments, results];
+  }
+
+  get hasAlternatives(): boolean {
+    return this.#ingests.length > 1;
+  }
+
+  /** How long until some ingest may be asked. */
+  waitMs(): number {
+    const nowMs = performance.now();
+    return Math.max(0, choose(this.#ingests, nowMs).standing.retryAtMs - nowMs);
+  }
+
+  /** Makes one request of the best ingest. `judge` acts on the reply, or says why it is no good. */
+  async attempt(
+    stop: AbortSignal,
+    call: (attempt: Attempt) => Promise<Reply | (Failure & { timedOut: boolean })>,
+    judge: (reply: Reply) => Failure | undefined,
+  ): Promise<void> {
+    const startedAtMs = performance.now();
+    const ingest = choose(this.#ingests, startedAtMs);
+    const cancel = new AbortController();
+    const abort = (): void => cancel.abort();
+    stop.addEventListener('abort', abort);
+    this.#inFlight = { ingest, cancel };
+    const proven = ingest === this.#proven;
+    const reply = await call({
+      url: ingest.url,
+      proven,
+      deadlineMs: this.#deadlineMs,
+      signal: cancel.signal,
+    });
+    this.#inFlight = undefined;
+    stop.removeEventListener('abort', abort);
+
+    if (reply.kind === 'reply') {
+      // A slow link keeps the longer deadline it needs. A long poll says nothing of the link.
+      if (!proven || this.#purpose === 'results')
+        this.#allow(3 * (performance.now() - startedAtMs));
+      const failure = judge(reply);
+      return failure ? this.#failed(ingest, failure) : this.#worked(ingest);
+    }
+    if (cancel.signal.aborted) return;
+    if (reply.timedOut) this.#allow(this.#deadlineMs * 2 ** (1 / this.#ingests.length));
+    this.#failed(ingest, reply);
+    if (this.#partner && this.waitMs() === 0) this.#partner.#leave(ingest.url, reply);
+  }
+
+  #allow(deadlineMs: number): void {
+    this.#deadlineMs = Math.max(MIN_DEADLINE_MS, Math.min(deadlineMs, MAX_DEADLINE_MS));
+  }
+
+  #worked(ingest: Ingest): void {
+    if (this.#proven !== ingest) {
+      this.#logger.info({ url: ingest.url }, `Using this ingest for ${this.#purpose}`);
+    }
+    this.#proven = ingest;
+    ingest.standing = GOOD_STANDING;
+    ingest.logged = undefined;
+  }
+
+  #failed(ingest: Ingest, failure: Failure): void {
+    const nowMs = performance.now();
+    ingest.standing = afterFailure(ingest.standing, failure, nowMs, Math.random());
+    if (this.#proven === ingest) this.#proven = undefined;
+    if (ingest.logged?.kind === failure.kind && nowMs - ingest.logged.atMs < LOG_AGAIN_MS) return;
+    ingest.logged = { kind: failure.kind, atMs: nowMs };
+    const details = { url: ingest.url, reason: failure.reason };
+    if (failure.kind === 'unauthorized') {
+      this.#logger.error(
+        details,
+        'Ingest refuses the token: it is revoked or mistyped. Issue one with `probectl agent create`, and set PROBECTL_AGENT_TOKEN',
+      );
+    } else {
+      this.#logger.warn(details, `Cannot use this ingest for ${this.#purpose}; will try again`);
+    }
+  }
+
+  /** Only for somewhere better: a request that is merely slow is not given up for nothing. */
+  #leave(url: string, failure: Failure): void {
+    const nowMs = performance.now();
+    const ingest = this.#ingests.find((each) => each.url === url);
+    const others = this.#ingests.filter((each) => each !== ingest);
+    if (!ingest || !others.some(({ standing }) => standing.avoidUntilMs <= nowMs)) return;
+    ingest.standing = afterFailure(ingest.standing, failure, nowMs, Math.random());
+    if (this.#inFlight?.ingest === ingest) this.#inFlight.cancel.abort();
+  }
+}
