@@ -1,1 +1,4 @@
-export {};
+import { runService } from '@probectl/service';
+import { admin } from './admin.ts';
+
+await runService(admin);

@@ -1,16 +1,13 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { KeeperReport } from '@probectl/contracts';
 import { findPostgres } from '@probectl/devstack/programs';
 import { freePort, killAtExit, scratchDir, waitFor } from '@probectl/devstack/testing';
 import pg from 'pg';
-import {
-  makeFolderWithoutRoot,
-  withoutRoot,
-} from '../../../packages/devstack/src/processes/drop-root.ts';
+import { handOver, withoutRoot } from '../../../packages/devstack/src/processes/drop-root.ts';
 
 const MAIN = join(import.meta.dirname, '../dist/main.js');
 const SHARED_CONFIG = join(import.meta.dirname, '../../../infra/postgres/postgresql.conf');
@@ -45,7 +42,8 @@ export class TestKeeper {
     const keepers: TestKeeper[] = [];
     for (const [index, name] of names.entries()) {
       const dir = join(root, `node's data ${index}`);
-      makeFolderWithoutRoot(dir);
+      mkdirSync(dir);
+      handOver(dir);
       keepers.push(
         new TestKeeper(name, dir, await freePort(), `http://127.0.0.1:${await freePort()}`, file),
       );

@@ -111,6 +111,7 @@ test(
 );
 
 test('a primary stops although its standby is frozen', async () => {
+  await eu1.streaming();
   const [{ pid }] = await eu1.query('SELECT pid FROM pg_stat_wal_receiver');
   process.kill(pid, 'SIGSTOP');
   try {

@@ -36,7 +36,7 @@ export async function askKeeper(
           : `its keeper's address answers HTTP ${response.status} with no report`,
       );
     }
-    const report = keeperReportSchema.parse(await response.json());
+    const report = keeperReportSchema.parse(JSON.parse(await response.text()));
     if (report.node === node && report.shard === options.shard)
       return { node, kind: 'heard', report };
     return unusable(
