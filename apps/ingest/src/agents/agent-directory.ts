@@ -59,7 +59,7 @@ export class AgentDirectory {
     if (!home) throw cannotVerify('its shard is not in PROBECTL_SHARDS here');
     if (home.limit.pendingCount >= WAITING_LOOKUPS) throw cannotVerify('too many are waiting');
     // The deadline covers the wait for a turn.
-    const signal = AbortSignal.timeout(3 * READ_TIMEOUT_MS);
+    const signal = AbortSignal.timeout(2 * READ_TIMEOUT_MS);
     const lookup = home
       .limit(() => this.#lookUp(home.shard, token, signal))
       .then((agent) => {
@@ -104,5 +104,5 @@ async function readAgent(
 ): Promise<KnownAgent | 'absent' | 'unsure'> {
   const agent = await findAgentByToken(tx, token);
   if (agent) return { ...agent, shard, seenAt: await readVersion(tx, agent.tenantId) };
-  return (await isOnPrimary(tx)) ? 'absent' : 'unsure';
+  return (await isOnPrimary(tx, shard)) ? 'absent' : 'unsure';
 }

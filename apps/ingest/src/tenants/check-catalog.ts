@@ -3,8 +3,10 @@ import type { Shard, Transaction } from '@probectl/ha-core';
 import { listChecks } from '@probectl/metadata';
 import { untilAborted } from '@probectl/service';
 import { coalesce } from '../coalesce.ts';
-import { isOnPrimary, LIST_TIMEOUT_MS, READ_TIMEOUT_MS, readVersion } from './snapshot.ts';
+import { isOnPrimary, LIST_TIMEOUT_MS, readVersion } from './snapshot.ts';
 
+/** The longest that a batch waits for the primary's word. */
+const PATIENCE_MS = 2_000;
 /** After a failure, batches go unconfirmed for this long rather than each wait for the same. */
 const REST_AFTER_FAILURE_MS = 5_000;
 
@@ -31,7 +33,11 @@ export class CheckCatalog {
   constructor(shard: Shard, tenantId: string, signal: AbortSignal) {
     this.#tenantId = tenantId;
     this.#confirm = coalesce(() =>
-      shard.read((tx) => this.#load(tx), { prefer: 'writer', signal, timeoutMs: LIST_TIMEOUT_MS }),
+      shard.read((tx) => this.#load(tx, shard), {
+        prefer: 'writer',
+        signal,
+        timeoutMs: LIST_TIMEOUT_MS,
+      }),
     );
   }
 
@@ -39,7 +45,7 @@ export class CheckCatalog {
   async read(): Promise<Catalog> {
     if (performance.now() >= this.#restUntilMs) {
       try {
-        return await untilAborted(this.#confirm(), AbortSignal.timeout(READ_TIMEOUT_MS));
+        return await untilAborted(this.#confirm(), AbortSignal.timeout(PATIENCE_MS));
       } catch {
         this.#restUntilMs = performance.now() + REST_AFTER_FAILURE_MS;
       }
@@ -51,7 +57,7 @@ export class CheckCatalog {
     this.#held = undefined;
   }
 
-  async #load(tx: Transaction): Promise<Catalog> {
+  async #load(tx: Transaction, shard: Shard): Promise<Catalog> {
     const version = await readVersion(tx, this.#tenantId);
     if (!this.#held || isLaterVersion(version, this.#held.version)) {
       const checks = new Map<string, CatalogEntry>();
@@ -61,7 +67,7 @@ export class CheckCatalog {
       this.#held = { version, checks };
     }
     const held = this.#held;
-    const complete = !isLaterVersion(held.version, version) && (await isOnPrimary(tx));
+    const complete = !isLaterVersion(held.version, version) && (await isOnPrimary(tx, shard));
     return { checks: held.checks, complete };
   }
 }

@@ -1,9 +1,9 @@
 import type { ConfigVersion } from '@probectl/contracts';
-import type { Transaction } from '@probectl/ha-core';
+import type { Shard, Transaction } from '@probectl/ha-core';
 import { readConfigRevision } from '@probectl/metadata';
 
-/** How long a small read may take before what is cached is used instead. */
-export const READ_TIMEOUT_MS = 2_000;
+/** Long enough for ha-core to give up on a silent node and ask another. */
+export const READ_TIMEOUT_MS = 4_000;
 /** For a tenant's whole list of checks. */
 export const LIST_TIMEOUT_MS = 15_000;
 
@@ -11,8 +11,9 @@ export async function readVersion(tx: Transaction, tenantId: string): Promise<Co
   return { epoch: tx.epoch, revision: await readConfigRevision(tx, tenantId) };
 }
 
-/** A read that prefers the writer may get a replica, where "not found" may only mean "not yet". */
-export async function isOnPrimary(tx: Transaction): Promise<boolean> {
+/** A read may land on a replica or a former primary, where "not found" may only mean "not yet". */
+export async function isOnPrimary(tx: Transaction, shard: Shard): Promise<boolean> {
+  if (tx.epoch < (shard.status().highest_epoch ?? 0)) return false;
   const { rows } = await tx.query<{ primary: boolean }>(
     'SELECT NOT pg_is_in_recovery() AS primary',
   );

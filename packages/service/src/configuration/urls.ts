@@ -1,3 +1,4 @@
+import { parseHostList } from '@probectl/ha-core';
 import { z } from 'zod';
 
 export interface NatsAddress {
@@ -10,19 +11,19 @@ export interface NatsAddress {
 
 const ENCODE_HINT = 'with any of "@/:,#?%" in the password percent-encoded';
 
-function isDatabaseUrl(value: string): boolean {
-  const [, scheme, credentials = '', hosts = '', rest = ''] =
-    /^(postgres(?:ql)?:\/\/)([^/?#]*@)?([^/?#@]+)([/?][^#@]*)?$/i.exec(value) ?? [];
-  if (!scheme || decoded(credentials) === undefined) return false;
-  return hosts.split(',').every((host) => host && URL.canParse(scheme + credentials + host + rest));
-}
+/** A "/" in the password would make part of it pass for a host, and so reach the logs. */
+const STRAY_AT_SIGN = /:\/\/[^/]*\/[^?]*@/;
 
-export const databaseUrlSchema = z
-  .string()
-  .refine(
-    isDatabaseUrl,
-    `must be like postgres://user:password@host:5432/probectl, ${ENCODE_HINT}`,
-  );
+export const databaseUrlSchema = z.string().superRefine((url, context) => {
+  const malformed = `must be like postgres://user:password@host:5432/probectl, ${ENCODE_HINT}`;
+  try {
+    parseHostList(url);
+    if (STRAY_AT_SIGN.test(url)) context.addIssue(malformed);
+  } catch (error) {
+    const namesFile = typeof (error as NodeJS.ErrnoException).syscall === 'string';
+    context.addIssue(namesFile ? 'names a certificate or key file that cannot be read' : malformed);
+  }
+});
 
 function decoded(text: string): string | undefined {
   try {

@@ -1,6 +1,5 @@
 import { Controller, Get, Res, ServiceUnavailableException } from '@nestjs/common';
 import { HealthCheckService, type HealthCheckResult } from '@nestjs/terminus';
-import { Cluster } from '@probectl/ha-core';
 import { HaHealthIndicator } from '@probectl/ha-nest';
 import type { FastifyReply } from 'fastify';
 import { Drain } from '../lifecycle/drain.ts';
@@ -11,7 +10,6 @@ export class HealthController {
   constructor(
     private readonly health: HealthCheckService,
     private readonly indicator: HaHealthIndicator,
-    private readonly cluster: Cluster,
     private readonly drain: Drain,
   ) {}
 
@@ -23,15 +21,10 @@ export class HealthController {
   @Get('readyz')
   async readyz(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
     const { details } = await this.health.check([() => this.indicator.check()]).catch(failedCheck);
-    const { status: _, ...cluster } = details.cluster ?? {};
-    const status = this.#status();
+    const { status: reads, ...cluster } = details.cluster ?? {};
+    const status = this.drain.signal.aborted ? 'shutting_down' : reads === 'up' ? 'ok' : 'error';
     reply.code(status === 'ok' ? 200 : 503);
     return { status, cluster };
-  }
-
-  #status(): 'ok' | 'shutting_down' | 'error' {
-    if (this.drain.signal.aborted) return 'shutting_down';
-    return this.cluster.shards.some((shard) => shard.status().reads_usable) ? 'ok' : 'error';
   }
 }
 

@@ -22,7 +22,9 @@ const count = async (store: EmbeddedStore) =>
 
 afterAll(() => rmSync(root, { recursive: true }));
 
-describe('as a telemetry store', () => storeSuite(() => EmbeddedStore.open(newFolder())));
+describe('as a telemetry store', () => {
+  storeSuite(() => EmbeddedStore.open(newFolder()));
+});
 
 test('several may create and fill one file at once', async () => {
   const folder = newFolder();

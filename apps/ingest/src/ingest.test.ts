@@ -1,0 +1,258 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { jetstream, jetstreamManager } from '@nats-io/jetstream';
+import { assignmentsSchema, resultsSubject } from '@probectl/contracts';
+import { waitFor, type ScratchPostgres } from '@probectl/devstack/testing';
+import { generateToken } from '@probectl/metadata';
+import { createService } from '@probectl/service';
+import { ingest } from './ingest.ts';
+import { agentAt, metric, REGION, resultOf, startRegion } from './region.fixture.ts';
+import { STREAM } from './stream/results-stream.ts';
+
+let region: Awaited<ReturnType<typeof startRegion>>;
+let replica: ScratchPostgres;
+let service: Awaited<ReturnType<typeof start>>;
+let tenant: Awaited<ReturnType<typeof region.newTenant>>;
+let check: string;
+let token: string;
+let agent: ReturnType<typeof agentAt>;
+
+async function start(environment = {}) {
+  const started = await createService(ingest, {
+    ...region.environment,
+    PROBECTL_DATABASE_READ_URL: replica.url(),
+    PROBECTL_LOG_LEVEL: 'silent',
+    PROBECTL_STREAM_MAX_MIB: '1',
+    ...environment,
+  });
+  await started.app.listen(0, '127.0.0.1');
+  return { ...started, url: await started.app.getUrl() };
+}
+
+const streams = async () => (await jetstreamManager(region.client)).streams;
+const backlog = async () => (await (await streams()).info(STREAM)).state.messages;
+const stored = (count: number, id = check) =>
+  waitFor(`${count} stored`, async () => (await tenant.slots(id)).length === count);
+
+beforeAll(async () => {
+  region = await startRegion();
+  replica = await region.primary.standby({ name: 'local' });
+  service = await start();
+  await waitFor('NATS', () => metric(service.url, 'nats_connected'));
+});
+
+afterAll(async () => {
+  await service.close();
+  await replica.stop();
+  await region.stop();
+});
+
+beforeEach(async () => {
+  tenant = await waitFor('the writer', () => region.newTenant());
+  check = await tenant.putCheck('shop');
+  token = await tenant.newAgent();
+  agent = agentAt(service.url, token);
+  await waitFor('the assignment', async () => (await agent.poll()).body.checks.length === 1);
+});
+
+describe('assignments', () => {
+  test("a waiting agent hears of a change, and gets only its location's checks", async () => {
+    const { version } = assignmentsSchema.parse((await agent.poll()).body);
+    await tenant.putCheck('far', { locations: ['eu-west'] });
+    const changed = await agent.poll({ ...version, wait: 25 });
+    expect(changed.body.version.revision).toBeGreaterThan(version.revision);
+    expect(changed.body.checks).toMatchObject([{ id: check }]);
+
+    const waiting = agent.poll({ ...changed.body.version, wait: 25 });
+    await tenant.putCheck('shop', { interval: '5s' });
+    expect((await waiting).body.checks).toMatchObject([{ revision: 2, interval_ms: 5_000 }]);
+  });
+
+  test('an agent that knows a later version is never taken back', async () => {
+    const { version } = (await agent.poll()).body;
+    expect((await agent.poll({ epoch: version.epoch + 1, wait: 0.05 })).status).toBe(204);
+  });
+
+  test('a deleted agent is cut off, even in the middle of a wait', async () => {
+    const waiting = agent.poll({ epoch: 99, wait: 25 });
+    await tenant.deleteAgent();
+    expect((await waiting).status).toBe(401);
+    expect((await agent.send(resultOf(check))).status).toBe(401);
+  });
+});
+
+describe('results', () => {
+  test('are stored once however often they are sent, under their own tenant', async () => {
+    const batch = [resultOf(check), resultOf(check, { slot_ms: Date.now() - 60_000 })];
+    expect(await agent.send(...batch)).toMatchObject({ status: 202, body: { accepted: 2 } });
+    await agent.send(batch[1], batch[0]);
+    await waitFor('an empty stream', async () => (await backlog()) === 0);
+    expect(await tenant.slots(check)).toEqual(batch.map(({ slot_ms }) => slot_ms));
+    expect(await tenant.query('latest', { check_ids: [check] })).toMatchObject({
+      results: [{ ...batch[0], agent: 'one', location: REGION }],
+    });
+    expect(await (await region.newTenant()).slots(check)).toEqual([]);
+    expect(await tenant.query('history', { limit: 1 })).toEqual({
+      failure: 'The query is wrong: check_id is required; add it',
+    });
+  });
+
+  test('that are bad are rejected singly and counted', async () => {
+    const far = await tenant.putCheck('far', { locations: ['eu-west'] });
+    const foreign = await (await region.newTenant()).putCheck('theirs');
+    const { body } = await agent.send(
+      null,
+      resultOf(check, { slot_ms: Date.now() + 3_600_000 }),
+      resultOf(check),
+      resultOf(check, { slot_ms: 0 }),
+      resultOf(far),
+      resultOf(foreign),
+    );
+    expect(body.rejected.map(({ index, code }) => `${index} ${code}`)).toEqual([
+      '0 malformed',
+      '1 clock_skewed',
+      '3 too_old',
+      '4 not_assigned',
+      '5 unknown_check',
+    ]);
+    await stored(1);
+    expect(await metric(service.url, 'ingest_results_rejected_total', 'clock_skewed')).toBe(1);
+  });
+
+  test('that were spooled before their check moved away are kept', async () => {
+    const spooled = resultOf(check);
+    await tenant.putCheck('shop', { locations: ['eu-west'] });
+    await waitFor('the move', async () => (await agent.poll()).body.checks.length === 0);
+    expect((await agent.send(spooled)).body).toEqual({ accepted: 1, rejected: [] });
+  });
+
+  test('from one agent are limited in rate, and another is not held up', async () => {
+    const strict = await start({ PROBECTL_AGENT_REQUESTS_PER_SECOND: '1' });
+    const hasty = agentAt(strict.url, token);
+    const replies = await Promise.all(Array.from({ length: 20 }, () => hasty.poll()));
+    const other = await agentAt(strict.url, await tenant.newAgent('two')).poll();
+    await strict.close();
+    expect(replies).toContainEqual(
+      expect.objectContaining({ status: 429, retryAfter: expect.any(String) }),
+    );
+    expect(other.status).toBe(200);
+  });
+});
+
+describe('the stream', () => {
+  test('pushes back when the store is stuck and it fills, and loses nothing it took', async () => {
+    const lock = new DatabaseSync(join(region.environment.PROBECTL_DATA_DIR, 'telemetry.sqlite'), {
+      timeout: 5_000,
+    });
+    lock.exec('BEGIN IMMEDIATE');
+    const outcome = { ...resultOf(check).outcome, answers: Array(64).fill('x'.repeat(1_000)) };
+    let slot_ms = Date.now();
+    let taken = 0;
+    let reply;
+    do {
+      reply = await agent.send(resultOf(check, { slot_ms: slot_ms--, outcome }));
+    } while (reply.status === 202 && ++taken < 40);
+    lock.close();
+    expect(reply).toMatchObject({ status: 503, retryAfter: '5', body: { code: 'stream_full' } });
+    await waitFor('an empty stream', async () => (await backlog()) === 0);
+    expect(await tenant.slots(check)).toHaveLength(taken);
+  });
+
+  test('drops a poison message, keeps one of a newer format, and goes on', async () => {
+    const publish = (text: string) =>
+      jetstream(region.client).publish(resultsSubject(REGION, tenant.id), text);
+    await publish('not JSON');
+    const { seq } = await publish('{"format":2}');
+    await agent.send(resultOf(check));
+    await stored(1);
+    await waitFor('one message left', async () => (await backlog()) === 1);
+    expect((await (await streams()).getMessage(STREAM, { seq }))?.string()).toBe('{"format":2}');
+    expect(await metric(service.url, 'ingest_stream_discarded_total', 'message')).toBe(1);
+    await waitFor(
+      'the metric',
+      async () => (await metric(service.url, 'ingest_backlog_batches')) === 1,
+    );
+  });
+
+  test('is made again after it is wiped', async () => {
+    await (await streams()).delete(STREAM);
+    expect((await agent.send(resultOf(check))).status).toBe(202);
+    await stored(1);
+  });
+
+  test('takes nothing while NATS is dead, and all of it afterwards', async () => {
+    await region.nats.kill();
+    expect(await agent.send(resultOf(check))).toMatchObject({ status: 503, retryAfter: '1' });
+    await waitFor(
+      'no backlog',
+      async () => (await metric(service.url, 'ingest_backlog_batches')) === undefined,
+    );
+    await region.nats.restart();
+    const result = resultOf(check);
+    await waitFor('a receipt', async () => (await agent.send(result)).status === 202);
+    await stored(1);
+  });
+});
+
+describe('the database', () => {
+  const madeUp = () => agentAt(service.url, generateToken('agent', 'main'));
+
+  test('is spared most of a flood of made-up tokens', async () => {
+    expect((await madeUp().poll()).status).toBe(401);
+    const replies = await Promise.all(Array.from({ length: 200 }, () => madeUp().poll()));
+    expect(replies.filter(({ status }) => status !== 401 && status !== 503)).toEqual([]);
+    expect(replies.map(({ body }) => body.detail).join()).toContain('too many unknown tokens');
+    expect((await agent.poll()).status).toBe(200);
+  });
+
+  test('may have a replica that lacks a new agent and its check', async () => {
+    await replica.query('SELECT pg_wal_replay_pause()');
+    try {
+      const fresh = await tenant.putCheck('fresh');
+      const newcomer = agentAt(service.url, await tenant.newAgent('two'));
+      const reply = await waitFor('an answer', async () => {
+        const sent = await newcomer.send(resultOf(fresh));
+        return sent.status !== 503 && sent;
+      });
+      expect(reply.body).toEqual({ accepted: 1, rejected: [] });
+    } finally {
+      await replica.query('SELECT pg_wal_replay_resume()');
+    }
+  });
+
+  test('may be empty, which says nothing of a token', async () => {
+    const url = await region.primary.createDatabase();
+    const early = await start({ PROBECTL_DATABASE_URL: url, PROBECTL_DATABASE_READ_URL: '' });
+    const reply = await agentAt(early.url, token).poll();
+    await early.close();
+    expect(reply.status).toBe(503);
+  });
+
+  test('may lose its primary, and then every node', async () => {
+    await waitFor('the replica', async () => {
+      const rows = await replica.query('SELECT FROM agents WHERE tenant_id = $1', [tenant.id]);
+      return rows.length;
+    });
+    await region.primary.kill();
+    const cold = await start();
+    try {
+      const visitor = agentAt(cold.url, token);
+      expect((await visitor.poll()).body.checks).toHaveLength(1);
+      expect(await agentAt(cold.url, generateToken('agent', 'main')).poll()).toMatchObject({
+        status: 503,
+        body: { detail: expect.stringContaining('the primary cannot be asked') },
+      });
+      expect((await visitor.send(resultOf(randomUUID()))).body.accepted).toBe(1);
+    } finally {
+      await cold.close();
+    }
+
+    await replica.kill();
+    await waitFor('not ready', async () => (await fetch(`${service.url}/readyz`)).status === 503);
+    expect((await agent.poll()).body.checks).toHaveLength(1);
+    expect((await agent.send(resultOf(check))).status).toBe(202);
+    await stored(1);
+    expect((await madeUp().poll()).status).toBe(503);
+  });
+});
