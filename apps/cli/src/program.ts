@@ -2,6 +2,8 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { registerAgentCommands } from './agents/commands.ts';
 import { registerApplyCommands } from './apply/commands.ts';
+import { registerClusterCommands } from './cluster/commands.ts';
+import { registerDevCommands } from './dev/commands.ts';
 import { registerProbeCommand } from './probe/commands.ts';
 import { registerStatusCommands } from './status/commands.ts';
 import { registerTokenCommands } from './tokens/commands.ts';
@@ -24,6 +26,8 @@ export function createProgram(): Command {
   registerStatusCommands(program);
   registerAgentCommands(program);
   registerTokenCommands(program);
+  registerClusterCommands(program);
+  registerDevCommands(program);
 
   return program.addHelpText(
     'after',

@@ -21,6 +21,7 @@ export function syntaxAdvice({ code, message }: YAMLError, line: string): string
   if (/[“”„‘’‚]/.test(line)) return CURLY_QUOTES;
   if (/[\u00a0\u200b\u3000\ufeff]/.test(line)) return ODD_SPACE;
   if (/^(?:<{7}|={7}|>{7})/.test(line)) return 'has a merge conflict marker; finish the merge';
+  if (line.startsWith('```')) return 'has a Markdown code fence; remove the ``` lines';
   if (/^\s*\/[/*]/.test(line)) return 'has a // or /* comment; remove it, or use # in YAML';
   if (code === 'TAG_RESOLVE_FAILED') {
     return 'has a YAML tag; remove it, or put the value in quotes if the ! is part of it';

@@ -58,13 +58,11 @@ export function placeAt(tree: Tree, path: Path, part: 'key' | 'value' = 'value')
   return placeAt(child, rest, part);
 }
 
-/** The plain value, with the leaves in `asText` as they were written. */
-export function plainOf(tree: Tree, asText?: ReadonlySet<Tree>): unknown {
-  if (tree.kind === 'leaf') return asText?.has(tree) ? tree.written : tree.value;
-  if (tree.kind === 'list') return tree.items.map((item) => plainOf(item, asText));
-  return Object.fromEntries(
-    Array.from(tree.entries, ([key, { value }]) => [key, plainOf(value, asText)]),
-  );
+/** The plain value. What the tree shares is copied, so each part can be changed by itself. */
+export function plainOf(tree: Tree): unknown {
+  if (tree.kind === 'leaf') return tree.value;
+  if (tree.kind === 'list') return tree.items.map(plainOf);
+  return Object.fromEntries(Array.from(tree.entries, ([key, { value }]) => [key, plainOf(value)]));
 }
 
 const measured = new WeakMap<Tree, Extent>();

@@ -8,7 +8,7 @@ import { checkFieldsSchema } from './check.ts';
 export const checkFileSchema = z
   .strictObject({
     $schema: z.string(),
-    version: z.literal(1),
+    version: z.literal(1, 'must be the number 1; a later version needs a newer probectl'),
     owner: nameSchema.describe('The owner of everything here that names none'),
     defaults: checkFieldsSchema.omit({ name: true }).partial(),
     checks: z.array(checkFieldsSchema).max(LIMITS.checksPerApply),

@@ -2,11 +2,12 @@ import { X509Certificate } from 'node:crypto';
 import { z } from 'zod';
 import { duration, durationMs } from '../input/duration.ts';
 import { boundedRecord, nameSchema, oneOrMany, slugSchema, text } from '../input/text.ts';
-import { expectSchema, headerNameSchema } from './expect.ts';
+import { expectSchema, headersSchema } from './expect.ts';
 import { fillSecrets, hasBrokenSecretReference } from './secret-reference.ts';
 import { parseTarget, type ParsedTarget, type Target } from './target.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 
 /** Text in which `${secret:NAME}` is filled in where it is used. */
 export function template(maxLength: number): z.ZodString {
@@ -33,11 +34,15 @@ const httpSchema = z.strictObject({
   method: z
     .string()
     .toUpperCase()
-    .pipe(z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'])),
-  headers: boundedRecord(
-    headerNameSchema,
-    template(8_192).regex(/^[\t\P{Cc}]*$/u, 'must be one line; remove the line break'),
-    50,
+    .meta({ description: 'Default: GET', examples: METHODS })
+    .pipe(z.enum(METHODS)),
+  headers: headersSchema(
+    template(8_192)
+      .regex(/^[\t\P{Cc}]*$/u, 'must be one line; remove the line break or control character')
+      .refine(
+        (value) => !/[\u00a0\u200b\ufeff]/.test(value),
+        'has a no-break or invisible space; retype it',
+      ),
   ),
   body: template(65_536),
   follow_redirects: z.boolean().describe('Default: true'),
@@ -73,7 +78,10 @@ export const checkFieldsSchema = z.strictObject({
     .superRefine((target, context) => {
       const parsed = targetOf({ target });
       if (parsed.kind === 'invalid') context.addIssue(parsed.message);
-    }),
+    })
+    .describe(
+      'http(s)://host/path, tcp://host:port, tls://host:port or dns://resolver/name?type=A',
+    ),
   owner: nameSchema.optional().describe('Whose files manage it; `apply --prune` goes by this'),
   labels: boundedRecord(labelNameSchema, text(256), 32).optional(),
   interval: duration('1s', '1d').default('60s'),
@@ -121,7 +129,9 @@ export function refineCheck(check: Check, context: z.RefinementCtx): void {
   if (kind === 'invalid') return;
   const expectations = Object.keys(check.expect ?? {}).map((key) => `expect.${key}`);
   for (const field of [...Object.keys(check), ...expectations]) {
-    if (!appliesTo(field, kind)) refuse(field, `does not apply to a ${kind}:// target; remove it`);
+    if (appliesTo(field, kind)) continue;
+    const target = kind === 'http' ? 'an http(s)://' : `a ${kind}://`;
+    refuse(field, `does not apply to ${target} target; remove it`);
   }
   if (check.http?.method === 'HEAD') {
     for (const field of expectations.filter(needsBody)) {
@@ -130,7 +140,17 @@ export function refineCheck(check: Check, context: z.RefinementCtx): void {
   }
 }
 
-export const checkSchema = checkFieldsSchema.superRefine(refineCheck);
+/** The fields that `refineCheck` reads. A problem in any other does not hide what it finds. */
+const READ_TOGETHER = new Set<unknown>(['target', 'interval', 'timeout']);
+
+export const checkSchema = checkFieldsSchema.superRefine(refineCheck, {
+  when: ({ issues }) =>
+    !issues.some(
+      ({ code, path = [] }) =>
+        code === 'invalid_type' &&
+        (path.length === 0 || (path.length === 1 && READ_TOGETHER.has(path[0]))),
+    ),
+});
 
 export function intervalMsOf(check: Check): number {
   return durationMs(check.interval);

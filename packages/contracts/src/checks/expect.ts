@@ -8,6 +8,23 @@ export const headerNameSchema = z
   .string()
   .regex(/^[\w!#$%&'*+.^`|~-]{1,256}$/, 'is not a valid header name; remove spaces and colons');
 
+/** Header names and their values. Names that differ only in case are one header. */
+export function headersSchema(value: z.ZodString): z.ZodRecord<z.ZodString, z.ZodString> {
+  return boundedRecord(headerNameSchema, value, 50).superRefine((headers, context) => {
+    const seen = new Set<string>();
+    for (const name of Object.keys(headers)) {
+      if (seen.has(name.toLowerCase())) {
+        const message = 'is already set, in other letter case; keep one';
+        context.addIssue({ code: 'custom', path: [name], message });
+      }
+      seen.add(name.toLowerCase());
+    }
+  });
+}
+
+const NOT_A_STATUS = 'must be a status code from 100 to 599, or a list such as [200, 301]';
+const statusSchema = z.int(NOT_A_STATUS).min(100, NOT_A_STATUS).max(599, NOT_A_STATUS);
+
 const jsonScalar = z.union([z.number(), z.boolean(), z.null(), text(4_096)]);
 
 const comparisonSchema = z
@@ -45,13 +62,11 @@ const patternSchema = text(1_024)
 
 export const expectSchema = z
   .strictObject({
-    status: oneOrMany(z.int().min(100).max(599), 100).describe('Default: any 2xx'),
+    status: oneOrMany(statusSchema, 100).describe('Default: any 2xx'),
     body_contains: text(4_096).min(1),
     body_matches: patternSchema.describe('An RE2 pattern, found anywhere in the body'),
     json: boundedRecord(jsonPathSchema, z.union([comparisonSchema, ...jsonScalar.options]), 50),
-    headers: boundedRecord(headerNameSchema, text(4_096), 50).describe(
-      'Each must contain its text',
-    ),
+    headers: headersSchema(text(4_096)).describe('Each must contain its text'),
     answers: oneOrMany(text(1_024).min(1), 32).describe('DNS answers that must each be present'),
     cert_valid_for: duration('1s', '3650d').describe('Less is degraded'),
     faster_than: duration('1ms', '5m').describe('Slower is degraded'),

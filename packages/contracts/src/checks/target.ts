@@ -38,8 +38,14 @@ export function parseTarget(target: string): ParsedTarget {
   if (!scheme || !['http', 'https', 'tcp', 'tls', 'dns'].includes(scheme)) {
     return invalid(`must look like ${FORMS}`);
   }
+  // The URL parser would drop these, and join two lines into one address.
+  if (/\p{Cc}/u.test(target)) return invalid('must be one line, with no tab or control character');
   const url = URL.parse(target);
   if (!url || url.port === '0') return invalid('has a host or port that is not valid');
+  if (/[{}$]/.test(url.hostname)) {
+    return invalid('has a placeholder in its host; fill it in, as only ${secret:NAME} is replaced');
+  }
+  if (/[,;"'`()*!&=+]/.test(url.hostname)) return invalid('has a host or port that is not valid');
   if (scheme === 'http' || scheme === 'https') return { kind: 'http', url };
   if (url.username || url.password || url.hash) {
     return invalid(`cannot have a user, password or #fragment with ${scheme}://; remove it`);

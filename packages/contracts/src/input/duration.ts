@@ -25,10 +25,12 @@ export function durationMs(duration: string): number {
 
 /** A duration between two bounds. It stays text, so that it reads back as it was written. */
 export function duration(least: string, most: string): z.ZodString {
+  const [leastMs, mostMs] = [durationMs(least), durationMs(most)];
+  // What is not a duration is NaN, which passes both bounds, and so gets one message.
   return z
     .string({ error: HOW_TO_WRITE })
-    .regex(WHOLE, { error: HOW_TO_WRITE, abort: true })
-    .overwrite((value) => value.toLowerCase().replaceAll(' ', ''))
-    .refine((value) => durationMs(value) >= durationMs(least), `must be at least ${least}`)
-    .refine((value) => durationMs(value) <= durationMs(most), `must be at most ${most}`);
+    .regex(WHOLE, HOW_TO_WRITE)
+    .refine((value) => !(durationMs(value) < leastMs), `must be at least ${least}`)
+    .refine((value) => !(durationMs(value) > mostMs), `must be at most ${most}`)
+    .overwrite((value) => (WHOLE.test(value) ? value.toLowerCase().replaceAll(' ', '') : value));
 }

@@ -5,8 +5,8 @@ import { z } from 'zod';
 export interface InputProblem {
   readonly path: readonly (string | number)[];
   readonly message: string;
-  /** `unknown_key` points at a key, `not_text` at a value that should have been text. */
-  readonly kind: 'unknown_key' | 'not_text' | 'invalid';
+  /** `unknown_key` points at a key; the `not_` kinds at a value that should have had that type. */
+  readonly kind: 'unknown_key' | 'not_text' | 'not_number' | 'not_boolean' | 'invalid';
 }
 
 export type Validated<T> =
@@ -30,7 +30,11 @@ export function closestMatch(word: string, candidates: readonly string[]): strin
   const [best] = candidates
     .map((candidate) => ({ candidate, edits: distance(typed, plain(candidate)) }))
     .sort((a, b) => a.edits - b.edits);
-  return best && best.edits <= Math.max(2, typed.length / 3) ? best.candidate : undefined;
+  if (!best) return undefined;
+  // Two edits turn a short word into almost any other, unless they only swap its letters.
+  const letters = (value: string): string => value.split('').sort().join('');
+  const isShort = typed.length <= 4 && letters(typed) !== letters(plain(best.candidate));
+  return best.edits <= (isShort ? 1 : Math.max(2, typed.length / 3)) ? best.candidate : undefined;
 }
 
 /** Parses `input`, or lists everything wrong with it in words meant for its author. */
@@ -52,6 +56,8 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
       if (issue.input === null) return 'is empty; give it a value or remove it';
       return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
     case 'invalid_value':
+      if (issue.input === undefined)
+        return `is required; use ${issue.values.map(String).join(', ')}`;
       return `must be ${issue.values.length > 1 ? 'one of ' : ''}${issue.values.map(String).join(', ')}`;
     case 'too_big':
       return describeBound(issue.origin, 'most', issue.maximum);
@@ -84,11 +90,21 @@ function problemsOf(issue: z.core.$ZodIssue, parent: InputProblem['path']): Inpu
       return issue.issues.map(({ message }) => ({ path, kind: 'invalid', message }));
     case 'invalid_union':
       return unionProblems(issue, path);
-    default: {
-      const notText = issue.code === 'invalid_type' && issue.expected === 'string';
-      return [{ path, kind: notText ? 'not_text' : 'invalid', message: issue.message }];
+    case 'invalid_type':
+      return [{ path, kind: kindWanting(issue.expected), message: issue.message }];
+    case 'invalid_value': {
+      const kind = typeof issue.values[0] === 'number' ? 'not_number' : 'invalid';
+      return [{ path, kind, message: issue.message }];
     }
+    default:
+      return [{ path, kind: 'invalid', message: issue.message }];
   }
+}
+
+function kindWanting(type: string): InputProblem['kind'] {
+  if (type === 'string') return 'not_text';
+  if (type === 'number') return 'not_number';
+  return type === 'boolean' ? 'not_boolean' : 'invalid';
 }
 
 /** Explains the form the author was reaching for: the first whose outer type fits, else the last. */

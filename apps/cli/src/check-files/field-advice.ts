@@ -1,0 +1,33 @@
+import { checkFieldsSchema, type InputProblem } from '@probectl/contracts';
+import type { Path } from './problems.ts';
+
+const SECTIONS = ['expect', 'http', 'tls', 'alert'] as const;
+
+/** What other monitors call a check's fields. */
+const OTHER_NAMES = new Map([
+  ['url', 'target'],
+  ['host', 'target'],
+  ['address', 'target'],
+  ['tags', 'labels'],
+  ['frequency', 'interval'],
+  ['regions', 'locations'],
+  ['conditions', 'expect'],
+  ['assertions', 'expect'],
+]);
+
+/** A problem's message, with the fixes that only a file calls for. `written` is its path there. */
+export function fieldAdvice({ kind, message }: InputProblem, written: Path): string {
+  if (message === 'must be text') return 'must be text; if it is, put it in quotes';
+  if (message === 'must be a list') return 'must be a list; start each item with "- "';
+
+  const key = String(written.at(-1));
+  const depthOfCheck = written[0] === 'defaults' ? 1 : written[0] === 'checks' ? 2 : undefined;
+  if (kind !== 'unknown_key' || written.length - 1 !== depthOfCheck) return message;
+  const meant = OTHER_NAMES.get(key);
+  if (meant) return `is not a known key; did you mean "${meant}"?`;
+  const homes = SECTIONS.filter((section) =>
+    Object.hasOwn(checkFieldsSchema.shape[section].unwrap().shape, key),
+  );
+  if (homes.length === 0) return message;
+  return `is not a known key here; indent it under ${homes.map((home) => `"${home}"`).join(' or ')}`;
+}
