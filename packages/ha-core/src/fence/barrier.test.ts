@@ -1,0 +1,170 @@
+import { ScratchPostgres, waitFor } from '@probectl/devstack/testing';
+import {
+  backend,
+  connect,
+  createShard,
+  heldOpen,
+  note,
+  openCluster,
+  outcomeOf,
+  readNotes,
+  refused,
+} from '../shard.fixture.ts';
+
+let server, db;
+beforeAll(async () => (server = await ScratchPostgres.start()));
+afterAll(() => server.stop());
+beforeEach(async () => (db = await createShard(server)));
+
+const open = (options?) => openCluster({ url: db.url() }, options).shard;
+const promote = () => db.sql(`SELECT cluster_promote('us-east')`);
+
+describe.each(['read committed', 'repeatable read', 'serializable'] as const)(
+  'under %s',
+  (isolation) => {
+    test('a promotion waits for the write in flight, and the write behind it sees the result', async () => {
+      const shard = open();
+      const held = heldOpen('before');
+      const before = shard.write(held.work, { isolation });
+      await held.entered;
+
+      const promotion = db.sql(`SELECT cluster_promote('eu-west', open => false)`);
+      await backend(server, `wait_event = 'relation' AND query LIKE '%cluster_promote%'`);
+      const behind = outcomeOf(shard.write(note('behind'), { isolation }));
+      await backend(server, `wait_event = 'relation' AND query LIKE 'BEGIN%'`);
+
+      held.proceed();
+      expect(await before).toBe(1);
+      expect(await promotion).toEqual([{ cluster_promote: '2' }]);
+      expect(await behind).toMatchObject(refused('closed'));
+      expect(await db.notes()).toEqual(['before']);
+    });
+  },
+);
+
+test('a client that goes silent inside a write cannot hold the barrier', async () => {
+  const frozen = await connect(db.url());
+  await frozen.query('BEGIN; LOCK cluster_barrier IN ROW SHARE MODE; SELECT cluster_gate(200)');
+  expect(await promote()).toEqual([{ cluster_promote: '2' }]);
+});
+
+test('cluster_promote records who and why, passes a higher epoch, and honours an expected one', async () => {
+  const [{ term }] = await db.sql('TABLE cluster_state');
+  await db.sql(`SELECT cluster_promote('eu-west', 41, reason => 'drill', expect_epoch => 1)`);
+  expect(await db.sql('TABLE cluster_state')).toMatchObject([
+    {
+      epoch: '42',
+      ancestors: [term],
+      writer_region: 'eu-west',
+      promoted_by: 'postgres',
+      promotion_reason: 'drill',
+    },
+  ]);
+  await expect(db.sql(`SELECT cluster_promote('eu-west', expect_epoch => 1)`)).rejects.toThrow(
+    'the epoch is 42, not 1',
+  );
+});
+
+test('a service can neither change the state nor promote', async () => {
+  const app = await connect(db.url());
+  for (const statement of [`UPDATE cluster_state SET epoch = 9`, `SELECT cluster_promote('x')`]) {
+    await expect(app.query(statement)).rejects.toMatchObject({ code: '42501' });
+  }
+  const { rows } = await app.query(
+    `SELECT cluster_follow_endpoint('x', term) AS epoch FROM cluster_state`,
+  );
+  expect(rows).toEqual([{ epoch: null }]);
+});
+
+test.each([
+  ['closed', `UPDATE cluster_state SET mode = 'closed'`, `UPDATE cluster_state SET mode = 'open'`],
+  [
+    'switching',
+    `UPDATE cluster_state SET mode = 'switching'`,
+    `UPDATE cluster_state SET mode = 'open'`,
+  ],
+  [
+    'wrong_shard',
+    `UPDATE cluster_state SET shard = 'other'`,
+    `UPDATE cluster_state SET shard = 'main'`,
+  ],
+  [
+    'unrecorded_timeline',
+    `UPDATE cluster_state SET system_identifier = 1`,
+    `SELECT cluster_promote('us-east')`,
+  ],
+  [
+    'logical_subscriber',
+    `CREATE SUBSCRIPTION s CONNECTION 'host=127.0.0.1' PUBLICATION p WITH (connect = false, slot_name = NONE)`,
+    'DROP SUBSCRIPTION s',
+  ],
+])(
+  '%s refuses the very next write, and the next after the repair goes through',
+  async (reason, fault, repair) => {
+    const shard = open();
+    await shard.write(note('before'));
+    await db.sql(fault);
+    await expect(shard.write(note('during'))).rejects.toMatchObject(refused(reason));
+    expect(shard.status()).toMatchObject({ writes_usable: false, writes_reason: reason });
+    expect(shard.fencedTotal).toBe(1);
+    await db.sql(repair);
+    await shard.write(note('later'));
+    expect(await db.notes()).toEqual(['before', 'later']);
+  },
+);
+
+test('requests follow a new epoch; a pass ends with the one it began in', async () => {
+  const shard = open();
+  const passing = shard.pass(async (pass) => {
+    await pass.write(note('first'));
+    await promote();
+    await pass.write(note('second'));
+  });
+  await expect(passing).rejects.toMatchObject(refused('epoch_ended'));
+  await expect(shard.pass(async () => {}, { epoch: 1 })).rejects.toMatchObject(
+    refused('epoch_ended'),
+  );
+  expect(await shard.write(async (tx) => tx.epoch)).toBe(2);
+  expect(await db.notes()).toEqual(['first']);
+});
+
+test('a pinned process that is superseded writes nothing more, is told once, and still reads', async () => {
+  let told = 0;
+  const shard = open({ fenceMode: 'pinned', onSuperseded: () => told++ });
+  await shard.write(note('first'));
+  await promote();
+  await expect(shard.write(note('second'))).rejects.toMatchObject(refused('superseded'));
+  await expect(shard.write(note('third'))).rejects.toMatchObject(refused('superseded'));
+  expect(await shard.read(readNotes)).toEqual(['first']);
+  expect(told).toBe(1);
+});
+
+test('services that start together on an empty database install one fence', async () => {
+  const url = await server.createDatabase();
+  const shards = [1, 2, 3, 4].map(() => openCluster({ url }).shard);
+  await expect(shards[0].write(async () => {})).rejects.toMatchObject(refused('not_installed'));
+  await Promise.all(shards.map((shard) => shard.install()));
+  expect(await Promise.all(shards.map((shard) => shard.write(async (tx) => tx.epoch)))).toEqual([
+    1, 1, 1, 1,
+  ]);
+});
+
+test('an empty database behind the writer URL does not become a second shard', async () => {
+  const url = await server.createDatabase();
+  const { shard } = openCluster({ url, readUrl: db.url() });
+  await shard.install();
+  await expect(shard.write(async () => {})).rejects.toMatchObject(refused('not_installed'));
+});
+
+test("a writer and a replica that are different deployments' shards of one name are not trusted", async () => {
+  const namesake = await createShard(server);
+  const { shard } = openCluster({ url: namesake.url(), readUrl: db.url() });
+  await expect(shard.write(note('x'))).rejects.toMatchObject(refused('wrong_shard'));
+});
+
+test("another shard's database serves no reads either", async () => {
+  const other = await createShard(server, { shard: 'other' });
+  const { shard } = openCluster({ url: other.url() });
+  await expect(shard.read(readNotes)).rejects.toMatchObject({ code: 'database_unavailable' });
+  await waitFor('the role', () => shard.status().writer.role === 'stale');
+});
