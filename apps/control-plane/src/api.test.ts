@@ -329,6 +329,21 @@ describe('audit', () => {
     expect(names(await admin.get('/v1/checks'))).toEqual([]);
   });
 
+  test('an export that fails midway breaks the connection', async () => {
+    const reader = await admin.issue('admin');
+    await plane.sql(
+      `INSERT INTO audit_events (id, tenant_id, at, action, actor, region)
+       SELECT gen_random_uuid(), $1, now(), repeat('a', 4000), '{}', 'r' FROM generate_series(1, 10000)`,
+      [admin.id],
+    );
+    const headers = { authorization: `Bearer ${reader.token}` };
+    // Far more than sockets hold, so the server is still waiting for this client to read.
+    const response = await fetch(`${plane.url}/v1/audit/export`, { headers });
+    expect(response.status).toBe(200);
+    await admin.delete('/v1/tokens/admin');
+    await expect(response.text()).rejects.toThrow('terminated');
+  });
+
   test('sensitive reads are recorded, and the log pages newest first', async () => {
     for (const path of ['tokens', 'channels', 'export', 'checks', 'audit'])
       await admin.get(`/v1/${path}`);

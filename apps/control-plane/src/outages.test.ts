@@ -76,19 +76,19 @@ test('with no writer, a new replica serves reads, refuses changes, and its audit
   expect((await admin.get('/metrics')).text).toMatch(/probectl_audit_deferred_total\{.*\} 4/);
   await cold.service.close();
 
+  const outageEnded = new Date().toISOString();
   await servers.pg.restart();
   const next = await servers.start(url, environment);
   const deferred = await waitFor('the deferred events', async () => {
     const events = await next.as(BOOTSTRAP).all('/v1/audit', 1_000);
-    const found = events.filter((event) => event.deferred_at && event.deferred_reason);
+    const found = events.filter(
+      (event) => event.deferred_at < outageEnded && event.deferred_reason,
+    );
     return found.length >= 4 && found;
   });
-  expect(
-    deferred
-      .slice(-4)
-      .map(({ action }) => action)
-      .sort(),
-  ).toEqual(['audit', 'channels', 'export', 'tokens'].map((what) => `access.read.${what}`));
+  expect(deferred.map(({ action }) => action).sort((a, b) => a.localeCompare(b))).toEqual(
+    ['audit', 'channels', 'export', 'tokens'].map((what) => `access.read.${what}`),
+  );
   await next.service.close();
   await standby.stop();
 });

@@ -49,13 +49,15 @@ export class AuditService {
   /** A transaction for each batch, so that a slow client holds no connection or snapshot. */
   private async *lines(call: Call, through: AuditPosition): AsyncGenerator<string> {
     let past: AuditPosition | undefined;
-    do {
+    while (past?.sequence !== through.sequence) {
       const range = { order: 'asc', past, through, limit: EXPORT_BATCH } as const;
       const rows = await this.transactions.read(call, (tx, { tenantId }) =>
         listAuditEvents(tx, tenantId, range),
       );
+      past = rows.at(-1)?.position;
+      // A read can fall back to a replica that is behind, and a short export must not look whole.
+      if (!past) throw new Error('The audit log ended before its newest event');
       yield rows.map(({ event }) => `${JSON.stringify(event)}\n`).join('');
-      past = rows[EXPORT_BATCH - 1]?.position;
-    } while (past);
+    }
   }
 }

@@ -4,7 +4,7 @@ export const HIDDEN = '(hidden)';
 
 const CREDENTIAL_NAME = /auth|cookie|credential|jwt|key|pass|pwd|secret|session|sig|token/i;
 /** As the URL standard reads it: any slashes, then all up to the authority's last "@". */
-const USER_INFO = /^([a-z]+:[/\\\t\n\r]+)([^/\\?#]*)(?=@)/i;
+const USER_INFO = /^([a-z]+:[/\\\t\n\r]+)(?![\t\n\r])([^/\\?#]*)(?=@)/i;
 /** Stands for a secret reference. Stored text never holds a NUL. */
 const REFERENCE = '\0';
 /** `${secret:A}`, `Bearer ${secret:A}`, or `a=${secret:A}; b=${secret:B}`. */

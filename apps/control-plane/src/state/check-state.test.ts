@@ -110,7 +110,7 @@ test('silence is put down to a region that did not answer', () => {
   });
 });
 
-test('the order of results, and copies of them in a second region, change nothing', () => {
+test('the order of results, and copies of them in a second region, change nothing', async () => {
   const any = fc
     .tuple(
       fc.constantFrom('a', 'b'),
@@ -118,8 +118,8 @@ test('the order of results, and copies of them in a second region, change nothin
       fc.nat(3),
     )
     .map(([location, state, age]) => result(location, state, { slot_ms: NOW_MS - age * 20_000 }));
-  fc.assert(
-    fc.property(fc.array(any), (results) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(any), async (results) => {
       expect(stateOf([...results.toReversed(), ...results])).toEqual(stateOf(results));
     }),
     { seed: 1 },

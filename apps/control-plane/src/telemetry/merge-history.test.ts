@@ -5,13 +5,13 @@ const ALL = [5, 4, 3, 2, 1].flatMap((slot_ms) =>
   ['c', 'b', 'a'].map((agent_id) => ({ slot_ms, agent_id })),
 );
 
-test('paging yields every result once and in order, however regions overlap and cut their replies', () => {
+test('paging yields every result once and in order, however regions overlap and cut their replies', async () => {
   const region = fc.record({ held: fc.subarray(ALL), cutAt: fc.integer({ min: 1, max: 6 }) });
-  fc.assert(
-    fc.property(
+  await fc.assert(
+    fc.asyncProperty(
       fc.array(region, { maxLength: 3 }),
       fc.integer({ min: 1, max: 6 }),
-      (regions, limit) => {
+      async (regions, limit) => {
         const seen = [];
         for (let more = true; more;) {
           const pages = regions.map(({ held, cutAt }) => {
