@@ -1,0 +1,153 @@
+import * as fc from 'fast-check';
+import { Scheduler } from './scheduler.ts';
+
+const { jest } = import.meta;
+const START_MS = Date.UTC(2030, 0, 1);
+const check = (id, interval_ms, revision = 1) => ({
+  id: `${id}`,
+  revision,
+  interval_ms,
+  check: {},
+});
+const many = (count, intervalMs) => Array.from({ length: count }, (_, id) => check(id, intervalMs));
+
+/** An agent's disk and history, which outlive its scheduler. */
+function world(agentId = 'agent') {
+  jest.useFakeTimers({ now: START_MS });
+  let mark;
+  let scheduler;
+  const runs = [];
+  const boot = () => {
+    jest.clearAllTimers();
+    scheduler = new Scheduler({
+      mark,
+      saveMark: (saved) => (mark = saved),
+      prepare:
+        ({ id, revision }) =>
+        (slotMs) =>
+          runs.push({ id, revision, slotMs, atMs: Date.now() }),
+      logger: { warn() {} },
+    });
+  };
+  boot();
+  return {
+    runs,
+    boot,
+    assign: (checks, promptly = true) => scheduler.assign(agentId, checks, { promptly }),
+  };
+}
+
+const jump = (ms) => jest.setSystemTime(Date.now() + ms);
+const busiest = (runs, windowMs) =>
+  Math.max(
+    ...[...Map.groupBy(runs, ({ atMs }) => Math.floor(atMs / windowMs)).values()].map(
+      (g) => g.length,
+    ),
+  );
+
+afterEach(() => jest.useRealTimers());
+
+test('slots are an interval apart, the same after a restart, and differ between agents', () => {
+  const slotsOf = (agentId, startMs) => {
+    const { runs, assign } = world(agentId);
+    jump(startMs);
+    assign([check(1, 60_000)], false);
+    jest.advanceTimersByTime(180_000);
+    return runs.map(({ slotMs }) => slotMs);
+  };
+  const [first, second, third] = slotsOf('a', 0);
+  expect([second - first, third - second]).toEqual([60_000, 60_000]);
+  expect(slotsOf('a', 12_345)).toContain(second);
+  expect(slotsOf('b', 0)).not.toContain(second);
+});
+
+test('10,000 checks share one timer, start on time, and are spread out', () => {
+  const { runs, assign } = world();
+  assign(many(10_000, 10_000), false);
+  jest.advanceTimersByTime(10_000);
+  expect(jest.getTimerCount()).toBe(1);
+  expect(new Set(runs.map(({ id }) => id)).size).toBe(10_000);
+  expect(runs.filter(({ atMs, slotMs }) => atMs !== slotMs)).toEqual([]);
+  expect(busiest(runs, 100)).toBeLessThan(150);
+});
+
+test('thousands of new checks start at a steady pace, and a later change does not queue behind them', () => {
+  const { runs, assign } = world();
+  const checks = many(5_000, 3_600_000);
+  assign(checks);
+  jest.advanceTimersByTime(1_000);
+  assign([...checks, check('late', 3_600_000)]);
+  jest.advanceTimersByTime(20);
+  expect(runs.map(({ id }) => id)).toContain('late');
+  jest.advanceTimersByTime(9_100);
+  expect(new Set(runs.map(({ id }) => id)).size).toBe(5_001);
+  expect(busiest(runs, 100)).toBeLessThan(60);
+});
+
+test('an unchanged check gets no extra run, a removed one stops, and a reused revision is a change', () => {
+  const { runs, assign } = world();
+  const daily = (id) => check(id, 86_400_000);
+  assign([daily('same'), daily('reused'), check('gone', 1_000)]);
+  jest.advanceTimersByTime(100);
+  runs.length = 0;
+  assign([daily('same'), { ...daily('reused'), check: { other: true } }]);
+  jest.advanceTimersByTime(5_000);
+  expect(runs.map(({ id }) => id)).toEqual(['reused']);
+});
+
+test('slots missed in a pause are skipped, not bunched', () => {
+  const { runs, assign } = world();
+  assign(many(600, 60_000), false);
+  jump(600_000);
+  jest.advanceTimersByTime(500);
+  expect(runs.length).toBeGreaterThan(0);
+  expect(runs.length).toBeLessThan(50);
+});
+
+test('probing goes on when the clock is put back by a day', () => {
+  const { runs, assign } = world();
+  assign([check(1, 1_000)]);
+  jest.advanceTimersByTime(3_000);
+  runs.length = 0;
+  jump(-86_400_000);
+  jest.advanceTimersByTime(3_500);
+  expect(runs.length).toBeGreaterThanOrEqual(3);
+});
+
+describe.each([
+  ['small', 2_000, true],
+  ['large', 40_000, false],
+])('through kills, changes and %s steps back of the clock', (_, stepMs, ordered) => {
+  const step = fc.record({
+    action: fc.constantFrom('wait', 'kill', 'change', 'step back'),
+    share: fc.integer({ min: 0, max: 100 }),
+  });
+  test(`no slot runs twice${ordered ? ', and a later run is always newer' : ''}`, () => {
+    fc.assert(
+      fc.property(fc.array(step, { minLength: 4, maxLength: ordered ? 4 : 9 }), (steps) => {
+        const { runs, assign, boot } = world();
+        let revision = 1;
+        const checks = () => [
+          check(1, 1_000, revision),
+          check(2, 1_003, revision),
+          check(3, 7_000),
+        ];
+        assign(checks());
+        jest.advanceTimersByTime(stepMs);
+        for (const { action, share } of steps) {
+          if (action === 'kill') boot();
+          if (action === 'change') revision += 1;
+          if (action === 'step back') jump((-stepMs * share) / 100);
+          assign(checks());
+          jest.advanceTimersByTime(share * 20);
+        }
+        for (const ofOne of Map.groupBy(runs, ({ id }) => id).values()) {
+          const slots = ofOne.map(({ slotMs }) => slotMs);
+          const distinct = [...new Set(slots)];
+          expect(slots).toEqual(ordered ? distinct.sort((a, b) => a - b) : distinct);
+        }
+      }),
+      { seed: 1, numRuns: 100 },
+    );
+  });
+});

@@ -1,0 +1,150 @@
+import { cpSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+
+import { scratchDir, waitFor } from '@probectl/devstack/testing';
+import { pino } from 'pino';
+import { z } from 'zod';
+import { resultAt } from '../agent.fixture.ts';
+import { SpoolFile } from './spool-file.ts';
+import { Spool } from './spool.ts';
+
+const { jest } = import.meta;
+const MIB = 1024 * 1024;
+const ALL = { results: 1e9, bytes: 1e9 };
+let dataDir;
+let path;
+beforeEach(async () => {
+  dataDir = await scratchDir();
+  path = join(dataDir, 'spool-a.sqlite');
+});
+afterEach(() => jest.restoreAllMocks());
+
+const open = (settings = {}) =>
+  new Spool(
+    { dataDir, tokenTag: 'a', spoolBytes: 64 * MIB, ...settings },
+    pino({ level: 'silent' }),
+  );
+const slotsOf = (parcel) => parcel?.results.map((json) => JSON.parse(json).slot_ms) ?? [];
+const add = (spool, ...slots) => slots.forEach((slot) => spool.add(resultAt(slot)));
+function deliver(spool, results) {
+  const parcel = spool.take({ ...ALL, results });
+  parcel?.delivered();
+  return slotsOf(parcel);
+}
+
+test('fresh results go before the backlog, and only delivered ones leave', () => {
+  let spool = open();
+  add(spool, 1, 2, 3, 4, 5);
+  const parcel = spool.take({ ...ALL, results: 2 });
+  add(spool, 6);
+  parcel.delivered();
+  expect(slotsOf(parcel)).toEqual([4, 5]);
+  expect(slotsOf(spool.take({ ...ALL, bytes: 1 }))).toEqual([6]);
+  spool.close();
+  spool = open();
+  expect([deliver(spool, 2), deliver(spool, 2), deliver(spool, 2)]).toEqual([[3, 6], [1, 2], []]);
+  spool.close();
+});
+
+test('when full, the oldest are dropped and counted', () => {
+  const spool = open({ spoolBytes: MIB });
+  for (let slot = 0; slot < 10_000; slot++) {
+    spool.add(resultAt(slot, 'x'.repeat(500)));
+    if (slot % 100 === 0) spool.take({ ...ALL, results: 1 });
+  }
+  const kept = slotsOf(spool.take(ALL));
+  expect(kept.length).toBeGreaterThan(1_000);
+  expect([kept[0], kept.at(-1), kept.length]).toEqual([
+    spool.dropped,
+    9_999,
+    10_000 - spool.dropped,
+  ]);
+  spool.close();
+  expect(statSync(path).size).toBeLessThan(1.2 * MIB);
+});
+
+test('a torn tail loses only the last write', async () => {
+  const spool = open();
+  for (const slot of [1, 2, 3]) {
+    add(spool, slot);
+    spool.take(ALL);
+  }
+  const copy = await scratchDir();
+  cpSync(dataDir, copy, { recursive: true });
+  spool.close();
+  const log = join(copy, 'spool-a.sqlite-wal');
+  truncateSync(log, statSync(log).size - 100);
+  const recovered = open({ dataDir: copy });
+  add(recovered, 4);
+  expect(slotsOf(recovered.take(ALL))).toEqual([1, 2, 4]);
+  recovered.close();
+});
+
+test('a damaged file is set aside, and a new one begun', () => {
+  writeFileSync(path, 'not a database'.repeat(100));
+  let spool = open();
+  add(spool, 1);
+  spool.close();
+  spool = open();
+  expect(slotsOf(spool.take(ALL))).toEqual([1]);
+  expect(existsSync(`${path}.damaged`)).toBe(true);
+  spool.close();
+});
+
+test('a newer format is refused and left untouched', () => {
+  const newer = new DatabaseSync(path);
+  newer.exec('PRAGMA user_version = 2');
+  newer.close();
+  const before = readFileSync(path);
+  expect(open).toThrow('newer probectl');
+  expect(readFileSync(path)).toEqual(before);
+});
+
+test('a folder that cannot be one is refused', () => {
+  writeFileSync(path, '');
+  expect(() => open({ dataDir: path })).toThrow('PROBECTL_DATA_DIR');
+});
+
+test("another token sees neither this one's results nor its checks", () => {
+  const view = (tokenTag) => {
+    const spool = open({ tokenTag });
+    const seen = [slotsOf(spool.take(ALL)), spool.recall('key', z.object({}))];
+    add(spool, 1);
+    spool.remember('key', {});
+    spool.close();
+    return seen;
+  };
+  expect([view('a'), view('b'), view('a')]).toEqual([
+    [[], undefined],
+    [[], undefined],
+    [[1], {}],
+  ]);
+});
+
+test('while writes fail, everything is still delivered once, and the disk catches up after', async () => {
+  let spool = open();
+  add(spool, 1, 2, 3);
+  spool.take(ALL);
+  const write = jest.spyOn(SpoolFile.prototype, 'write').mockImplementation(() => {
+    throw Object.assign(new Error('database or disk is full'), { errcode: 13 });
+  });
+  add(spool, 4);
+  expect([deliver(spool, 1), deliver(spool, 1), deliver(spool, 1)]).toEqual([[4], [3], [2]]);
+  add(spool, 5);
+  write.mockRestore();
+  await waitFor('the disk to be tried again', () => slotsOf(spool.take(ALL)).length === 2);
+  spool.close();
+  spool = open();
+  expect(slotsOf(spool.take(ALL))).toEqual([1, 5]);
+  spool.close();
+});
+
+test('what is held in memory is bounded', () => {
+  const spool = open();
+  const message = 'x'.repeat(10_000);
+  for (let slot = 0; slot < 2_000; slot++) spool.add(resultAt(slot, message));
+  expect(spool.dropped).toBeGreaterThan(300);
+  expect(slotsOf(spool.take(ALL))[0]).toBe(spool.dropped);
+  spool.close();
+});
