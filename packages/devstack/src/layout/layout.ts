@@ -174,6 +174,7 @@ export class Layout {
       PROBECTL_NATS_PASSWORD: secrets.nats,
       ...(role === 'hub' && {
         PROBECTL_NATS_LEAF_LISTEN: this.addresses.hostPort(LEAF_LISTENER),
+        PROBECTL_NATS_LEAF_ADVERTISE: this.addresses.hostPort(LEAF_LISTENER, REGIONS[1]),
         PROBECTL_NATS_LEAF_PASSWORD: secrets.nats_leaf,
       }),
       ...(role === 'leaf' && {

@@ -4,10 +4,10 @@ import {
   issuedAgentSchema,
   LIMITS,
   type AgentPage,
-  type Check,
 } from '@probectl/contracts';
 import { z } from 'zod';
 import type { Settings } from '../folder/settings.ts';
+import type { AppliedChecks } from './checks.ts';
 import type { StackApi } from './stack-api.ts';
 
 type Enrolment = Settings['agents'][string];
@@ -35,22 +35,31 @@ export async function enrolAgent(
   return { id, token };
 }
 
-/** Throws unless `api` hears every region, and has a result of this start from the agent if one is due. */
+/** An agent runs at once a check that is new to it. Any other keeps its slot, which may be a day off. */
+export function isResultDue(
+  location: string,
+  applied: AppliedChecks,
+  isNewAgent: boolean,
+): boolean {
+  return applied.checks
+    .filter((check) => check.locations?.includes(location) ?? true)
+    .some(
+      (check) => isNewAgent || applied.changed.has(check.name) || intervalMsOf(check) <= SOON_MS,
+    );
+}
+
+/** Throws unless `api` hears every region, and has a result of the agent's from `since` on, if given. */
 export async function expectReports(
   api: StackApi,
   location: string,
-  checks: readonly Check[],
-  since: Date,
+  since: Date | undefined,
 ): Promise<true> {
   const { items, missing_regions } = await listAgents(api);
   if (missing_regions.length > 0) {
     throw new Error(`${api.region} cannot read the results in ${missing_regions.join(', ')}`);
   }
-  const due = checks.some(
-    (check) => (check.locations?.includes(location) ?? true) && intervalMsOf(check) <= SOON_MS,
-  );
   const last = items.find(({ name }) => name === agentName(location))?.last_result_at;
-  if (due && !(last && new Date(last) >= since)) throw new Error('no result of its has arrived');
+  if (since && !(last && new Date(last) >= since)) throw new Error('no result of its has arrived');
   return true;
 }
 

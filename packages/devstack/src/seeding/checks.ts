@@ -14,6 +14,8 @@ const INTERVAL = '2s';
 export interface AppliedChecks {
   /** All that the stack now has. */
   readonly checks: readonly Check[];
+  /** The names of those that this start created or changed. */
+  readonly changed: ReadonlySet<string>;
   readonly ownEndpoints: boolean;
   readonly warnings: readonly string[];
 }
@@ -31,12 +33,13 @@ export async function applyChecks(
   const ownEndpoints = !given && theirs.length === 0;
   const request =
     given ?? applyRequestSchema.parse({ checks: ownEndpoints ? ownChecks(stack) : [] });
-  const { warnings } = await api.request('POST', '/v1/apply', applyReplySchema, {
+  const { changes, warnings } = await api.request('POST', '/v1/apply', applyReplySchema, {
     ...request,
     prune_owners: [...request.prune_owners, OWNER],
   });
   const byName = new Map([...theirs, ...request.checks].map((check) => [check.name, check]));
-  return { checks: [...byName.values()], ownEndpoints, warnings };
+  const changed = new Set(changes.filter(({ kind }) => kind === 'check').map(({ name }) => name));
+  return { checks: [...byName.values()], changed, ownEndpoints, warnings };
 }
 
 function ownChecks({ regions, postgres }: Endpoints): object[] {

@@ -23,12 +23,13 @@ export class Fleet extends EventEmitter<{ change: []; crash: [Crash] }> {
     return this.#members.flatMap(({ process }) => process.known);
   }
 
-  launch(plan: ProcessPlan, recipe: Recipe): void {
+  launch(plan: ProcessPlan, recipe: Recipe): Member {
     const process = new ManagedProcess(recipe)
       .on('change', () => this.emit('change'))
       .on('crash', (crash) => this.emit('crash', crash));
     this.#members.push({ plan, process });
     process.start();
+    return { plan, process };
   }
 
   select(target: string): Member[] {

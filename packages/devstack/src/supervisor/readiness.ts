@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { z } from 'zod';
-import type { Layout, ProcessPlan } from '../layout/layout.ts';
+import type { Layout } from '../layout/layout.ts';
 import { LOOPBACK } from '../network/ports.ts';
+import type { Member } from './fleet.ts';
 
 const ATTEMPT_TIMEOUT_MS = 5_000;
 
@@ -16,7 +17,7 @@ const writesSchema = z.object({
  */
 export async function expectProcess(
   level: 'alive' | 'ready',
-  plan: ProcessPlan,
+  { plan, process }: Member,
   layout: Layout,
   outer: AbortSignal,
 ): Promise<true> {
@@ -25,6 +26,8 @@ export async function expectProcess(
     const socket = connect(layout.addresses.port(plan.name), LOOPBACK);
     await once(socket, 'data', { signal }).finally(() => socket.destroy());
   }
+  // An agent listens nowhere.
+  if (plan.kind === 'agent' && !process.logTail) throw new Error('it has logged nothing');
   if (!plan.url) return true;
 
   const path = level === 'alive' ? '/healthz' : '/readyz';

@@ -13,7 +13,7 @@ import { REGIONS } from '../layout/shape.ts';
 import { Link } from '../network/link.ts';
 import type { Crash } from '../processes/managed-process.ts';
 import { ownIdentity } from '../processes/process-table.ts';
-import { enrolAgent, expectReports } from '../seeding/agents.ts';
+import { enrolAgent, expectReports, isResultDue } from '../seeding/agents.ts';
 import { applyChecks, type AppliedChecks } from '../seeding/checks.ts';
 import { StackApi } from '../seeding/stack-api.ts';
 import { waitFor } from '../wait-for.ts';
@@ -71,8 +71,7 @@ export class Supervisor {
 
   /** Resolves once every service can write, the checks are applied and the agents report. */
   async start(checks: ApplyRequest | undefined, signal: AbortSignal): Promise<AppliedChecks> {
-    const { layout, settings, say } = this.#options;
-    const startedAt = new Date();
+    const { layout, say } = this.#options;
     this.#record();
     await this.#listen();
     this.#watch = setInterval(() => this.#look(), WATCH_INTERVAL_MS);
@@ -80,30 +79,17 @@ export class Supervisor {
     // No order is needed: each server must cope with the others being absent in any case.
     const servers = layout.servers();
     say(`Starting ${servers.length} servers in ${layout.regions.join(' and ')}`);
-    for (const plan of servers) this.#launch(plan, signal);
+    const members = servers.map((plan) => this.#launch(plan, signal));
     // Waiting in this order blames a database that is stuck, not a service that needs it.
     for (const kind of ['nats', 'postgres', 'service']) {
-      for (const plan of servers.filter((one) => one.kind === kind)) {
-        await this.#awaitProcess('ready', plan, signal);
+      for (const member of members.filter(({ plan }) => plan.kind === kind)) {
+        await this.#awaitProcess('ready', member, signal);
       }
       if (kind === 'postgres') say('PostgreSQL and NATS are up');
     }
 
     say('Services are up; starting agents and applying checks');
-    const api = new StackApi(this.stackFile, REGIONS[0], signal);
-    for (const location of layout.regions) {
-      const agent = await enrolAgent(api, location, settings.agents[location]);
-      settings.agents[location] = agent;
-      writeSettings(layout.dir, settings);
-      this.#launch(layout.agent(location, agent.token), signal);
-    }
-    const applied = await applyChecks(api, this.stackFile, checks);
-    for (const region of layout.regions) {
-      const near = new StackApi(this.stackFile, region, signal);
-      await this.#await(`agents/${region}`, 'reporting', signal, () =>
-        expectReports(near, region, applied.checks, startedAt),
-      );
-    }
+    const applied = await this.#seed(checks, signal);
     signal.throwIfAborted();
     this.#become('ready');
     return applied;
@@ -119,6 +105,30 @@ export class Supervisor {
     clearInterval(this.#watch);
     await Promise.all(this.#links.map((link) => link.close()));
     this.#become('stopped');
+  }
+
+  async #seed(checks: ApplyRequest | undefined, signal: AbortSignal): Promise<AppliedChecks> {
+    const { layout, settings } = this.#options;
+    const startedAt = new Date();
+    const earlier = { ...settings.agents };
+    const api = new StackApi(this.stackFile, REGIONS[0], signal);
+    for (const location of layout.regions) {
+      const agent = await enrolAgent(api, location, earlier[location]);
+      settings.agents[location] = agent;
+      writeSettings(layout.dir, settings);
+      this.#launch(layout.agent(location, agent.token), signal);
+    }
+    const applied = await applyChecks(api, this.stackFile, checks);
+    for (const agent of this.#fleet.select('agents'))
+      await this.#awaitProcess('alive', agent, signal);
+    for (const location of layout.regions) {
+      const near = new StackApi(this.stackFile, location, signal);
+      const due = isResultDue(location, applied, settings.agents[location] !== earlier[location]);
+      await this.#await(`agents/${location}`, 'reporting', signal, () =>
+        expectReports(near, location, due ? startedAt : undefined),
+      );
+    }
+    return applied;
   }
 
   async #listen(): Promise<void> {
@@ -169,7 +179,8 @@ export class Supervisor {
     return { processes: Object.fromEntries(after), partitioned: this.#partitioned };
   }
 
-  async #awaitRestart({ plan, process }: Member): Promise<void> {
+  async #awaitRestart(member: Member): Promise<void> {
+    const { plan, process } = member;
     const left = new AbortController();
     const notice = (): void => {
       if (process.status.state !== 'running') left.abort();
@@ -177,7 +188,7 @@ export class Supervisor {
     process.on('change', notice);
     notice();
     try {
-      await this.#awaitProcess('alive', plan, left.signal);
+      await this.#awaitProcess('alive', member, left.signal);
     } catch (error) {
       if (!left.signal.aborted) throw error;
       if (process.status.state === 'crashed')
@@ -187,10 +198,10 @@ export class Supervisor {
     }
   }
 
-  #awaitProcess(level: 'alive' | 'ready', plan: ProcessPlan, signal: AbortSignal): Promise<void> {
+  #awaitProcess(level: 'alive' | 'ready', member: Member, signal: AbortSignal): Promise<void> {
     const { layout } = this.#options;
-    return this.#await(plan.name, level, signal, (over) =>
-      expectProcess(level, plan, layout, over),
+    return this.#await(member.plan.name, level, signal, (over) =>
+      expectProcess(level, member, layout, over),
     );
   }
 
@@ -208,9 +219,9 @@ export class Supervisor {
     }
   }
 
-  #launch(plan: ProcessPlan, signal: AbortSignal): void {
+  #launch(plan: ProcessPlan, signal: AbortSignal): Member {
     signal.throwIfAborted();
-    this.#fleet.launch(plan, recipeFor(plan, this.#options.layout));
+    return this.#fleet.launch(plan, recipeFor(plan, this.#options.layout));
   }
 
   #onCrash({ name, cause, retryMs }: Crash): void {

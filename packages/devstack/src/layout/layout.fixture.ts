@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { newSettings } from '../folder/settings.ts';
+import { freePort } from '../network/ports.ts';
+import { requireNats } from '../programs/servers.ts';
+import { listenersOf } from './addresses.ts';
+import { Layout } from './layout.ts';
+
+export function productOf(entryPoint = '/app/main.js') {
+  const apps = ['keeper', 'controlPlane', 'ingest', 'admin', 'agent'];
+  return {
+    entryPoints: Object.fromEntries(apps.map((app) => [app, entryPoint])) as any,
+    infraDir: join(import.meta.dirname, '../../../../infra'),
+  };
+}
+
+export async function layoutOf(shape = {}, dir = '/stack') {
+  const settings = newSettings(shape, 15);
+  for (const listener of listenersOf(settings.shape)) settings.ports[listener] = await freePort();
+  const programs = { node: process.execPath, nats: requireNats(), postgresBinDir: '/pg' };
+  return { settings, layout: new Layout(dir, settings, productOf(), programs) };
+}

@@ -1,0 +1,70 @@
+import { regionOfNode, topologySchema } from '@probectl/contracts';
+import { crossingsOf } from './addresses.ts';
+import { inheritedEnvironment } from './inherited-environment.ts';
+import { layoutOf } from './layout.fixture.ts';
+import { resolveTarget } from './shape.ts';
+
+test('no server is told a port of another region, only its own and its proxies', async () => {
+  const { layout, settings } = await layoutOf();
+  const listenerAt = new Map(Object.entries(settings.ports).map(([name, port]) => [port, name]));
+  const used = new Set();
+  for (const { name, env } of layout.servers()) {
+    const region = regionOfNode(name);
+    // The hub passes this on to the leaf, and never dials it.
+    const { PROBECTL_NATS_LEAF_ADVERTISE: _, ...dialled } = env;
+    const told = JSON.stringify([dialled, topologySchema.parse(layout.topology(region))]);
+    for (const [, port] of told.matchAll(/(?:127\.0\.0\.1:|"port":)(\d+)/g)) {
+      const listener = listenerAt.get(Number(port));
+      expect(listener).toMatch(new RegExp(`^${region}[/>]`));
+      used.add(listener);
+    }
+  }
+  expect(crossingsOf(settings.shape).filter(({ name }) => !used.has(name))).toEqual([]);
+});
+
+test.each([
+  [{}, 12, 4, 'eu-west/postgres-2'],
+  [{ nodes: 1 }, 10, 2, 'eu-west/postgres-1'],
+  [{ regions: 1 }, 6, 2, 'us-east/postgres-2'],
+  [{ regions: 1, nodes: 1 }, 5, 1, 'us-east/postgres-1'],
+])('%j has %i servers, lists %i nodes and reads from %s', async (shape, servers, nodes, reader) => {
+  const { layout } = await layoutOf(shape);
+  const { env } = layout.servers().at(-1)!;
+  expect(layout.servers()).toHaveLength(servers);
+  expect(env.PROBECTL_DATABASE_URL!.split(',')).toHaveLength(nodes);
+  expect(env.PROBECTL_DATABASE_READ_URL).toContain(`@${layout.addresses.hostPort(reader)}/`);
+});
+
+test('an agent lists the nearest ingest first, and no secret is an argument', async () => {
+  const { layout, settings } = await layoutOf();
+  const { regions } = layout.endpoints();
+  expect(layout.agent('eu-west', 't').env.PROBECTL_INGEST_URL!.split(',')).toEqual([
+    ...regions['eu-west']!.ingest,
+    ...regions['us-east']!.ingest,
+  ]);
+  const args = JSON.stringify(layout.servers().map((plan) => plan.args));
+  expect(Object.values(settings.secrets).filter((secret) => args.includes(secret))).toEqual([]);
+});
+
+test("the shell's stray settings stay out, and its secrets reach only those who use them", () => {
+  const shell = {
+    PGHOST: 'x',
+    PROBECTL_DATABASE_URL: 'x',
+    PROBECTL_SECRET_SHOP: 's',
+    OTEL_SERVICE_NAME: 'o',
+  };
+  expect(Object.keys(inheritedEnvironment('agent', shell))).toEqual([
+    'PROBECTL_SECRET_SHOP',
+    'OTEL_SERVICE_NAME',
+  ]);
+  expect(Object.keys(inheritedEnvironment('postgres', shell))).toEqual(['OTEL_SERVICE_NAME']);
+});
+
+test('a region does not include its agent, and an unknown target lists the choices', () => {
+  const names = ['us-east/nats', 'us-east/admin', 'agents/us-east'];
+  expect(resolveTarget('US-East/', names)).toEqual(['us-east/nats', 'us-east/admin']);
+  expect(resolveTarget('agents/us-east', names)).toEqual(['agents/us-east']);
+  for (const wrong of ['us', '', '/']) {
+    expect(() => resolveTarget(wrong, names)).toThrow('us-east: us-east/nats us-east/admin');
+  }
+});
