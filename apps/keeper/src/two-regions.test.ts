@@ -163,13 +163,17 @@ test(
   'standbys follow a recorded promotion, and the primary it superseded closes',
   async () => {
     await us2.stop();
+    await note(eu1, 4);
+    await hasNote(us1, 4);
     await us1.query('SELECT pg_promote()', 'postgres');
     await us1.until('to make slots', (r) => r.server?.slots.length === 2);
     await us1.query(`SET synchronous_commit = local; SELECT cluster_promote('us')`, 'postgres');
 
     await eu1.until('to close', (r) => r.server?.read_only && r.closed_reason?.includes('epoch 3'));
     await expectClosed(eu1);
-    await us2.start().until('to follow', (r) => r.upstream === us1.name);
+    await us2
+      .start()
+      .until('to follow', (r) => r.upstream === us1.name && r.server?.term?.epoch === 3);
   },
   SLOW_MS,
 );

@@ -49,6 +49,17 @@ test('a healthy shard shows its primary, and each standby with its lag', () => {
   expect(text).toMatch(/eu\/pg-1 +standby +3 +2 +streaming, sync +1.5 KiB, 123 s/);
 });
 
+test.each([
+  ['eu', true],
+  ['us', false],
+])('with a synchronous standby in %s, the RPO target is called met: %s', (region, met) => {
+  const nodes = [
+    { name: 'us/pg-1', region: 'us', role: 'primary' },
+    { name: `${region}/pg-2`, region, role: 'standby', synchronous: true },
+  ];
+  expect(plain({ primary: 'us/pg-1', degraded: false, nodes }).includes('met:')).toBe(met);
+});
+
 test('what cannot be seen is unknown, never zero or healthy', () => {
   const text = plain({
     writes_reason: 'no primary answers',

@@ -27,7 +27,7 @@ function shardLines(shard: ClusterShardStatus): Line[] {
     ],
     ['  Primary     ', shard.primary ? oneLine(shard.primary) : paint('red', 'none in sight')],
     ['  Durability  ', durability(shard)],
-    ['  RPO         ', rpo(shard), ` (target ${seconds(shard.rpo_target_seconds)})`],
+    ['  RPO         ', rpo(shard), ` (${rpoTarget(shard)})`],
     '',
     table(['NODE', 'ROLE', 'EPOCH', 'TIMELINE', 'REPLICATION', 'LAG'], shard.nodes.map(nodeRow)),
     '',
@@ -46,6 +46,16 @@ function durability({ degraded, degraded_reason }: ClusterShardStatus): Span {
 
 function rpo({ rpo_seconds }: ClusterShardStatus): Span {
   return rpo_seconds === undefined ? paint('yellow', 'unknown') : seconds(rpo_seconds);
+}
+
+/** The measure is never below one watermark tick, and beside a target of 0 that would look like a breach. */
+function rpoTarget({ nodes, primary, degraded, rpo_target_seconds }: ClusterShardStatus): string {
+  const target = `target ${seconds(rpo_target_seconds)}`;
+  const home = nodes.find(({ name }) => name === primary)?.region;
+  const crosses = nodes.some(({ synchronous, region }) => synchronous && region !== home);
+  return crosses && degraded === false
+    ? `${target}, met: every commit waits for another region`
+    : target;
 }
 
 function nodeRow(node: NodeStatus): (Span | undefined)[] {

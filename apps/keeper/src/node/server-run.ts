@@ -52,7 +52,8 @@ export class ServerRun {
         // A mistake of the keeper's is no reason to stop a working database.
         const tick = await this.#tick(signal).catch((error: Error): Tick => {
           if (!signal.aborted) this.#node.status.enter('failed', error.message);
-          return 'failed';
+          // A primary never backs off: it must go on watching for a rival term.
+          return this.#role === 'standby' ? 'failed' : 'settled';
         });
         if (tick === 'data_replaced') return;
         repeats = tick === last ? repeats + 1 : 0;

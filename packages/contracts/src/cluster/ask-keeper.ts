@@ -7,6 +7,12 @@ export const KEEPER_ANSWER_DEADLINE_MS = 1_500;
 const ASK_TIMEOUT_MS = KEEPER_ANSWER_DEADLINE_MS + 1_000;
 const MAX_REPORT_BYTES = 1024 * 1024;
 
+const FAILURES: Record<string, string> = {
+  ECONNREFUSED: 'connection refused',
+  ENOTFOUND: 'unknown host',
+  EHOSTUNREACH: 'no route to its host',
+};
+
 /** `silent` may mean that nothing is there. `unusable` means that something is. */
 export type KeeperAnswer =
   | { readonly node: string; readonly kind: 'heard'; readonly report: KeeperReport }
@@ -46,11 +52,11 @@ export async function askKeeper(
     if (error instanceof SyntaxError || error instanceof ZodError) {
       return unusable('its keeper sends a report that this release cannot read');
     }
-    const code = (error as { cause?: { code?: string } }).cause?.code ?? 'connection failed';
+    const code = (error as { cause?: { code?: string } }).cause?.code ?? '';
     return {
       node,
       kind: 'silent',
-      why: `its keeper does not answer (${timeout.aborted ? 'timed out' : code})`,
+      why: `its keeper does not answer (${timeout.aborted ? 'timed out' : (FAILURES[code] ?? 'connection failed')})`,
     };
   }
 }
