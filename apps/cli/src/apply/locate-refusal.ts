@@ -1,9 +1,9 @@
+import { formatPath } from '@probectl/contracts';
 import type { CheckFiles } from '../check-files/load.ts';
 import { formatPlace, type Place } from '../check-files/problems.ts';
 import { placeAt } from '../check-files/tree.ts';
 import { Refusal } from '../client/refusal.ts';
 import { CommandError } from '../command/failure.ts';
-import { formatPath } from '@probectl/contracts';
 
 const FIELD = /^(checks|channels)\[(\d+)\]((?:\.\w+)*)/;
 
@@ -22,7 +22,9 @@ export function locateRefusal(refusal: Refusal, written: CheckFiles['written']):
     refusal.code === 'owner_conflict'
       ? 'Rename them, or use --take-over to change their owner.'
       : undefined;
-  const { message } = new Refusal(refusal.status, { ...refusal.problem, errors: problems }, hint);
+  // The server's own summary repeats the first problem, by an index that means nothing in a file.
+  const problem = { ...refusal.problem, detail: 'Nothing was applied.', errors: problems };
+  const { message } = new Refusal(refusal.status, problem, hint);
   return new CommandError(refusal.exitCode, refusal.code, message, {
     status: refusal.status,
     problems: problems.map(({ located }) => located),

@@ -1,5 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { rootCertificates } from 'node:tls';
+import { parse } from 'yaml';
 import { folderOf } from './files.fixture.ts';
 import { loadCheckFiles } from './load.ts';
 import { CheckFileError } from './problems.ts';
@@ -15,6 +17,39 @@ async function problemsIn(files: Record<string, string | Buffer>, paths = ['']) 
   return error.message.replaceAll(`${folder}/`, '').replaceAll(folder, '.').split('\n').slice(1);
 }
 const problemsOf = (content: string | Buffer) => problemsIn({ 'c.yaml': content });
+
+test('every field loads, and only one that is for another kind of target is refused', async () => {
+  const file = `version: 1
+owner: payments
+defaults: { interval: 30s }
+checks:
+  - name: shop
+    target: https://shop.example/health
+    labels: { team: payments }
+    interval: 60s
+    timeout: 10s
+    locations: [us-east, eu-west]
+    http: { method: GET, headers: { Authorization: "Bearer \${secret:SHOP}" }, body: "", follow_redirects: true }
+    tls: { ca: ${JSON.stringify(rootCertificates[0])}, server_name: shop.example, verify: true }
+    expect:
+      status: [200]
+      body_contains: ok
+      body_matches: "o+k"
+      json: { "$.status": "ok", "$.queue": { lt: 100 } }
+      headers: { content-type: json }
+      answers: [192.0.2.1]
+      cert_valid_for: 14d
+      faster_than: 2s
+    alert: { after: 2, resolve_after: 2, quorum: 2, channels: [oncall] }
+channels:
+  - { name: oncall, type: webhook, url: "https://hooks.example/x" }
+`;
+  expect(await problemsOf(file)).toEqual([
+    'c.yaml:19:7: checks[0].expect.answers does not apply to an http(s):// target; remove it',
+  ]);
+  const rest = file.replace(/ +answers.*\n/, '');
+  expect((await load(rest)).checks).toEqual([{ ...parse(rest).checks[0], owner: 'payments' }]);
+});
 
 describe('a wrong file', () => {
   test('gets every problem, in order, with its place and fix', async () => {
