@@ -136,6 +136,7 @@ export class Bus {
 
   async #follow(nats: NatsConnection): Promise<void> {
     for await (const status of nats.status()) {
+      if (this.#closing.signal.aborted) continue;
       if (status.type === 'disconnect') this.#setConnected(false);
       if (status.type === 'reconnect') this.#setConnected(true);
       if (status.type === 'error') this.#logger.warn({ err: status.error }, 'NATS sent an error');
