@@ -122,31 +122,34 @@ describe.each([
     action: fc.constantFrom('wait', 'kill', 'change', 'step back'),
     share: fc.integer({ min: 0, max: 100 }),
   });
-  test(`no slot runs twice${ordered ? ', and a later run is always newer' : ''}`, () => {
-    fc.assert(
-      fc.property(fc.array(step, { minLength: 4, maxLength: ordered ? 4 : 9 }), (steps) => {
-        const { runs, assign, boot } = world();
-        let revision = 1;
-        const checks = () => [
-          check(1, 1_000, revision),
-          check(2, 1_003, revision),
-          check(3, 7_000),
-        ];
-        assign(checks());
-        jest.advanceTimersByTime(stepMs);
-        for (const { action, share } of steps) {
-          if (action === 'kill') boot();
-          if (action === 'change') revision += 1;
-          if (action === 'step back') jump((-stepMs * share) / 100);
+  test(`no slot runs twice${ordered ? ', and a later run is always newer' : ''}`, async () => {
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(step, { minLength: 4, maxLength: ordered ? 4 : 9 }),
+        async (steps) => {
+          const { runs, assign, boot } = world();
+          let revision = 1;
+          const checks = () => [
+            check(1, 1_000, revision),
+            check(2, 1_003, revision),
+            check(3, 7_000),
+          ];
           assign(checks());
-          jest.advanceTimersByTime(share * 20);
-        }
-        for (const ofOne of Map.groupBy(runs, ({ id }) => id).values()) {
-          const slots = ofOne.map(({ slotMs }) => slotMs);
-          const distinct = [...new Set(slots)];
-          expect(slots).toEqual(ordered ? distinct.sort((a, b) => a - b) : distinct);
-        }
-      }),
+          jest.advanceTimersByTime(stepMs);
+          for (const { action, share } of steps) {
+            if (action === 'kill') boot();
+            if (action === 'change') revision += 1;
+            if (action === 'step back') jump((-stepMs * share) / 100);
+            assign(checks());
+            jest.advanceTimersByTime(share * 20);
+          }
+          for (const ofOne of Map.groupBy(runs, ({ id }) => id).values()) {
+            const slots = ofOne.map(({ slotMs }) => slotMs);
+            const distinct = [...new Set(slots)];
+            expect(slots).toEqual(ordered ? distinct.sort((a, b) => a - b) : distinct);
+          }
+        },
+      ),
       { seed: 1, numRuns: 100 },
     );
   });

@@ -69,7 +69,7 @@ export class IngestClient {
         kind: 'reply',
         status: response.statusCode,
         // Something in between may echo the request, and what it says is logged.
-        json: parseJson(response.statusCode === 200 ? text : text.replaceAll(this.#token, '***')),
+        json: parseJson(response.statusCode < 300 ? text : text.replaceAll(this.#token, '***')),
         retryAfterMs: retryAfterMs(String(response.headers['retry-after']), Date.now()),
       };
     } catch (error) {
