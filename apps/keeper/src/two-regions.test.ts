@@ -68,6 +68,8 @@ test(
       );
     await eu1.streaming();
     await expectClosed(us1);
+    // It was closed from its first moment, and not by a reload afterwards.
+    expect(us1.output).not.toMatch(/default_transaction_read_only\W+changed to \W+on\b/);
     expect(await us1.query('SELECT FROM notes')).toEqual([]);
 
     us2.start();

@@ -34,7 +34,7 @@ export class Postmaster {
     const exit = new AbortController();
     child.on('error', (error) => exit.abort(error));
     child.on('exit', (code, signal) => {
-      const cause = code && log.lastFatal ? `: ${log.lastFatal}` : '';
+      const cause = code && log.lastFailure ? `: ${log.lastFailure}` : '';
       exit.abort(new Error(`PostgreSQL exited (${signal ?? `code ${code}`})${cause}`));
     });
     this.#child = child;

@@ -3,10 +3,13 @@ import type { Logger } from 'pino';
 const QUIET_MS = 60_000;
 const MAX_REMEMBERED = 256;
 const MAX_LINE_LENGTH = 2_000;
+const FAILURE = /^(?:FATAL|PANIC):|was terminated by signal/;
+const ROUTINE = /the database system is|could not connect to the primary/;
 
 /** Passes PostgreSQL's lines on to the keeper's log, each distinct one at most once a minute. */
 export class ServerLog {
-  lastFatal: string | undefined;
+  /** The likeliest cause, should the server now exit. */
+  lastFailure: string | undefined;
   readonly #logger: Logger;
   readonly #recent = new Map<string, { loggedAtMs: number; repeats: number }>();
 
@@ -19,7 +22,7 @@ export class ServerLog {
       .slice(0, MAX_LINE_LENGTH)
       .replace(/^\[\d+\] /, '')
       .trim();
-    if (/^(?:FATAL|PANIC):/.test(message)) this.lastFatal = message;
+    if (FAILURE.test(message) && !ROUTINE.test(message)) this.lastFailure = message;
 
     const earlier = this.#recent.get(message);
     if (earlier && performance.now() - earlier.loggedAtMs < QUIET_MS) {
