@@ -120,12 +120,6 @@ importers:
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)
-      '@nestjs/core':
-        specifier: 'catalog:'
-        version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2))(reflect-metadata@0.2.2)(rxjs@7.8.2)
-      '@nestjs/platform-fastify':
-        specifier: 'catalog:'
-        version: 12.6.3(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2))(@nestjs/core@12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2))(reflect-metadata@0.2.2)(rxjs@7.8.2))(rxjs@7.8.2)
       '@probectl/contracts':
         specifier: workspace:*
         version: link:../../packages/contracts
@@ -135,9 +129,6 @@ importers:
       '@probectl/service':
         specifier: workspace:*
         version: link:../../packages/service
-      fastify:
-        specifier: 'catalog:'
-        version: 5.12.8
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -378,39 +369,21 @@ importers:
 
   e2e:
     devDependencies:
-      '@nats-io/jetstream':
-        specifier: 'catalog:'
-        version: 3.4.0
-      '@nats-io/kv':
-        specifier: 'catalog:'
-        version: 3.4.0
-      '@nats-io/transport-node':
-        specifier: 'catalog:'
-        version: 3.4.0
-      '@probectl/contracts':
-        specifier: workspace:*
-        version: link:../packages/contracts
+      '@jest/globals':
+        specifier: ^30.5.2
+        version: 30.5.2
       '@probectl/devstack':
         specifier: workspace:*
         version: link:../packages/devstack
       '@probectl/ha-core':
         specifier: workspace:*
         version: link:../packages/ha-core
-      '@probectl/infra':
-        specifier: workspace:*
-        version: link:../infra
       '@types/pg':
         specifier: 'catalog:'
         version: 8.23.1
-      kysely:
-        specifier: 'catalog:'
-        version: 0.29.10
       pg:
         specifier: 'catalog:'
         version: 8.23.1
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
 
   infra: {}
 
