@@ -9,14 +9,14 @@ const child = (parent, id, epoch = parent.epoch + 1) => ({
   ancestors: [parent.id, ...parent.ancestors].slice(0, MAX_ANCESTORS),
 });
 
-test('in whatever order a family of terms is heard of, its heads are its leaves', () => {
+test('in whatever order a family of terms is heard of, its heads are its leaves', async () => {
   const families = fc.array(fc.nat(), { maxLength: 12 }).chain((parents) => {
     const terms = [root];
     for (const parent of parents)
       terms.push(child(terms[parent % terms.length], `t${terms.length}`));
     return fc.shuffledSubarray(terms, { minLength: terms.length });
   });
-  fc.assert(
+  await fc.assert(
     fc.property(families, (terms) => {
       const leaves = terms.filter(({ id }) => !terms.some(({ ancestors }) => ancestors[0] === id));
       const heads = mergeHeads([], terms);

@@ -52,7 +52,9 @@ test('however often it was renewed, the lock is free after stepping down', async
   const { shard } = openCluster({ url: db.url() }, { tuning: { leaseTtlMs: 1_000 } });
   for (let round = 0; round < 3; round++) {
     let ticks = 0;
-    const lease = shard.lease('job', { everyMs: 100 }, async () => void ticks++);
+    const lease = shard.lease('job', { everyMs: 100 }, async () => {
+      ticks++;
+    });
     await waitFor('several renewals', () => ticks > 3);
     await lease.release();
     await waitFor('the lock to be free', async () => (await locks()) === 0);

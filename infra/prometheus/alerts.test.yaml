@@ -1,0 +1,235 @@
+# promtool test rules alerts.test.yaml
+rule_files: [alerts.yaml]
+evaluation_interval: 30s
+tests:
+  - name: a healthy pair of regions, and one blip, raise nothing
+    interval: 30s
+    input_series:
+      - {
+          series: 'probectl_cluster_writes_usable{region="us-east", shard="main"}',
+          values: '1 1 0 1x40',
+        }
+      - { series: 'probectl_cluster_writes_usable{region="eu-west", shard="main"}', values: '1x42' }
+      - { series: 'probectl_cluster_reads_usable{region="us-east", shard="main"}', values: '1x42' }
+      - {
+          series: 'probectl_cluster_writer_role{region="us-east", shard="main"}',
+          values: '1 1 -1 1x40',
+        }
+      - { series: 'probectl_cluster_epoch{region="us-east", shard="main"}', values: '1 1 2x40' }
+      - { series: 'probectl_cluster_epoch{region="eu-west", shard="main"}', values: '1 1 1 2x40' }
+      - {
+          series: 'probectl_replication_rpo_seconds{region="us-east", shard="main"}',
+          values: '1x42',
+        }
+      - {
+          series: 'probectl_replication_rpo_target_seconds{region="us-east", shard="main"}',
+          values: '0x42',
+        }
+      - { series: 'probectl_replication_degraded{region="us-east", shard="main"}', values: '0x42' }
+      - {
+          series: 'probectl_cluster_replica_lag_seconds{region="us-east", shard="main"}',
+          values: '1x42',
+        }
+      - {
+          series: 'probectl_cluster_singleton_lease_holder{region="us-east", shard="main", lease="watermarks"}',
+          values: '1 1 0x40',
+        }
+      - {
+          series: 'probectl_cluster_singleton_lease_holder{region="eu-west", shard="main", lease="watermarks"}',
+          values: '0 0 0 1x40',
+        }
+      - {
+          series: 'probectl_audit_deferred_dropped_total{region="us-east", shard="main"}',
+          values: '0x42',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 90s
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 20m
+        exp_samples: []
+
+  - name: a lost primary is one alert for all replicas, without its side effects
+    interval: 30s
+    input_series:
+      - {
+          series: 'probectl_cluster_writes_usable{region="us-east", shard="main", instance="a"}',
+          values: '0x20',
+        }
+      - {
+          series: 'probectl_cluster_writes_usable{region="us-east", shard="main", instance="b"}',
+          values: '0x20',
+        }
+      - {
+          series: 'probectl_cluster_singleton_lease_holder{region="us-east", shard="main", lease="watermarks"}',
+          values: '0x20',
+        }
+      - {
+          series: 'probectl_cluster_replica_lag_seconds{region="us-east", shard="main"}',
+          values: '0+30x20',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 30s
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 10m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlWritesUnavailable", alertstate="firing", severity="critical", region="us-east", shard="main"}'
+            value: 1
+
+  - name: no node for reads
+    interval: 30s
+    input_series:
+      - { series: 'probectl_cluster_reads_usable{region="us-east", shard="main"}', values: '0x4' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 2m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlReadsUnavailable", alertstate="firing", severity="critical", region="us-east", shard="main"}'
+            value: 1
+
+  - name: a stale writer is seen even beside a replica that reaches none
+    interval: 30s
+    input_series:
+      - {
+          series: 'probectl_cluster_writer_role{region="us-east", shard="main", instance="a"}',
+          values: '-1x4',
+        }
+      - {
+          series: 'probectl_cluster_writer_role{region="us-east", shard="main", instance="b"}',
+          values: '-2x4',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 1m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlStaleWriter", alertstate="firing", severity="critical", region="us-east", shard="main"}'
+            value: 1
+
+  - name: regions in different epochs
+    interval: 30s
+    input_series:
+      - { series: 'probectl_cluster_epoch{region="us-east", shard="main"}', values: '1x4' }
+      - { series: 'probectl_cluster_epoch{region="eu-west", shard="main"}', values: '2x4' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 2m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlEpochSkew", alertstate="firing", severity="critical", shard="main"}'
+            value: 1
+
+  - name: a lease with no holder while there is a writer
+    interval: 30s
+    input_series:
+      - { series: 'probectl_cluster_writes_usable{region="us-east", shard="main"}', values: '1x8' }
+      - {
+          series: 'probectl_cluster_singleton_lease_holder{region="us-east", shard="main", lease="watermarks"}',
+          values: '0x8',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 3m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlLeaseUnheld", alertstate="firing", severity="warning", lease="watermarks", shard="main"}'
+            value: 1
+
+  - name: one dropped audit event
+    interval: 30s
+    input_series:
+      - {
+          series: 'probectl_audit_deferred_dropped_total{region="us-east", shard="main"}',
+          values: '0 0 1x40',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 2m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlAuditEventsDropped", alertstate="firing", severity="critical", region="us-east", shard="main"}'
+            value: 1
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 15m
+        exp_samples: []
+
+  - name: degraded durability
+    interval: 30s
+    input_series:
+      - { series: 'probectl_replication_degraded{region="us-east", shard="main"}', values: '1x12' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 4m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 6m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlDurabilityDegraded", alertstate="firing", severity="warning", shard="main"}'
+            value: 1
+
+  - name: the RPO is judged against its target
+    interval: 30s
+    input_series:
+      - {
+          series: 'probectl_replication_rpo_seconds{region="us-east", shard="main"}',
+          values: '6x8 20x8',
+        }
+      - {
+          series: 'probectl_replication_rpo_target_seconds{region="us-east", shard="main"}',
+          values: '5x17',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 4m
+        exp_samples: []
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 8m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlRpoAboveTarget", alertstate="firing", severity="warning", shard="main"}'
+            value: 1
+
+  - name: an absent RPO is not a healthy one
+    interval: 30s
+    input_series:
+      - { series: 'probectl_cluster_writes_usable{region="us-east", shard="main"}', values: '1x24' }
+      - { series: 'probectl_cluster_writes_usable{region="eu-west", shard="main"}', values: '1x24' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 11m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlRpoUnknown", alertstate="firing", severity="warning", shard="main"}'
+            value: 1
+
+  - name: one region has no RPO to miss
+    interval: 30s
+    input_series:
+      - { series: 'probectl_cluster_writes_usable{region="us-east", shard="main"}', values: '1x24' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 11m
+        exp_samples: []
+
+  - name: a replica falls behind a working primary
+    interval: 30s
+    input_series:
+      - { series: 'probectl_cluster_writes_usable{region="us-east", shard="main"}', values: '1x10' }
+      - {
+          series: 'probectl_cluster_replica_lag_seconds{region="us-east", shard="main"}',
+          values: '0+30x10',
+        }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 4m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlReplicaLagging", alertstate="firing", severity="warning", region="us-east", shard="main"}'
+            value: 1
+
+  - name: results back up
+    interval: 30s
+    input_series:
+      - { series: 'probectl_ingest_backlog_batches{region="us-east"}', values: '2000x12' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 6m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlResultsBackingUp", alertstate="firing", severity="warning", region="us-east"}'
+            value: 1

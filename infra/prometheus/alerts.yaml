@@ -1,0 +1,103 @@
+# Alerts on probectl itself. Each has a section of the same name in docs/alerts.md.
+# Every replica reports its own view, so rules aggregate: one fault gives one alert.
+groups:
+  - name: probectl-cluster
+    rules:
+      - alert: ProbectlWritesUnavailable
+        expr: min by (region, shard) (probectl_cluster_writes_usable) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.region }} cannot write to shard {{ $labels.shard }}. Monitoring goes on.'
+          runbook: docs/alerts.md#probectlwritesunavailable
+
+      - alert: ProbectlReadsUnavailable
+        expr: min by (region, shard) (probectl_cluster_reads_usable) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.region }} reaches no node of shard {{ $labels.shard }}.'
+          runbook: docs/alerts.md#probectlreadsunavailable
+
+      - alert: ProbectlStaleWriter
+        expr: count by (region, shard) (probectl_cluster_writer_role == -1) > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: 'The writer that {{ $labels.region }} has for shard {{ $labels.shard }} is not its primary.'
+          runbook: docs/alerts.md#probectlstalewriter
+
+      - alert: ProbectlEpochSkew
+        expr: max by (shard) (probectl_cluster_epoch) != min by (shard) (probectl_cluster_epoch)
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Some services have not heard of the latest promotion of shard {{ $labels.shard }}.'
+          runbook: docs/alerts.md#probectlepochskew
+
+      - alert: ProbectlLeaseUnheld
+        expr: |
+          sum by (shard, lease) (probectl_cluster_singleton_lease_holder) == 0
+            and on (shard) max by (shard) (probectl_cluster_writes_usable) == 1
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Nobody holds the lease {{ $labels.lease }} of shard {{ $labels.shard }}.'
+          runbook: docs/alerts.md#probectlleaseunheld
+
+      - alert: ProbectlAuditEventsDropped
+        expr: sum by (region, shard) (increase(probectl_audit_deferred_dropped_total[10m])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.region }} has lost audit events of shard {{ $labels.shard }}.'
+          runbook: docs/alerts.md#probectlauditeventsdropped
+
+  - name: probectl-replication
+    rules:
+      - alert: ProbectlDurabilityDegraded
+        expr: max by (shard) (probectl_replication_degraded) == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Writes to shard {{ $labels.shard }} are less durable than configured.'
+          runbook: docs/alerts.md#probectldurabilitydegraded
+
+      # The measurement is up to a watermark tick above the truth, and a target may be 0.
+      - alert: ProbectlRpoAboveTarget
+        expr: max by (shard) (probectl_replication_rpo_seconds - probectl_replication_rpo_target_seconds) > 2
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: 'A standby of shard {{ $labels.shard }} in another region is further behind than the RPO allows.'
+          runbook: docs/alerts.md#probectlrpoabovetarget
+
+      # A shard in one region has no such standby, and so no RPO.
+      - alert: ProbectlRpoUnknown
+        expr: |
+          count by (shard) (count by (shard, region) (probectl_cluster_writes_usable == 1)) > 1
+            unless on (shard) probectl_replication_rpo_seconds
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: 'The RPO of shard {{ $labels.shard }} is not being measured.'
+          runbook: docs/alerts.md#probectlrpounknown
+
+      - alert: ProbectlReplicaLagging
+        expr: |
+          max by (region, shard) (probectl_cluster_replica_lag_seconds) > 30
+            and on (shard) max by (shard) (probectl_cluster_writes_usable) == 1
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: 'The replica of shard {{ $labels.shard }} in {{ $labels.region }} is over 30 s behind.'
+          runbook: docs/alerts.md#probectlreplicalagging
+
+  - name: probectl-results
+    rules:
+      - alert: ProbectlResultsBackingUp
+        expr: max by (region) (probectl_ingest_backlog_batches) > 1000
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.region }} takes results faster than it stores them.'
+          runbook: docs/alerts.md#probectlresultsbackingup
