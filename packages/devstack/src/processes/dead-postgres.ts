@@ -23,3 +23,12 @@ export function clearDeadPostgres(dataDir: string): void {
   if (key) spawnSync('ipcrm', ['-M', key]);
   rmSync(lockFile, { force: true });
 }
+
+/** The files in /dev/shm that a PostgreSQL process uses. Killed, it leaves them until a reboot. */
+export function postgresMemoryFiles(pid: number): string[] {
+  try {
+    return readFileSync(`/proc/${pid}/maps`, 'utf8').match(/\/dev\/shm\/PostgreSQL\.\d+$/gm) ?? [];
+  } catch {
+    return [];
+  }
+}

@@ -1,5 +1,7 @@
+import { rmSync } from 'node:fs';
 import { hasCode } from '../devstack-error.ts';
 import { waitFor } from '../wait-for.ts';
+import { postgresMemoryFiles } from './dead-postgres.ts';
 import {
   isAlive,
   listProcesses,
@@ -44,9 +46,11 @@ export function thawTree(roots: readonly ProcessIdentity[]): void {
 /** Like a power cut: all are stopped first, so none gets to react to another's death. */
 export async function killTree(roots: readonly ProcessIdentity[]): Promise<void> {
   const members = freezeTree(roots);
+  const memoryFiles = new Set(members.flatMap(({ pid }) => postgresMemoryFiles(pid)));
   // Children go first: the kernel wakes a stopped process group when it loses its parent.
   for (const member of members.toReversed()) sendSignal(member, 'SIGKILL');
   await waitFor('killed processes to end', () => !members.some(isAlive));
+  for (const file of memoryFiles) rmSync(file, { force: true });
 }
 
 /** Asks `root` to end, frozen or not, and kills whatever is left of its tree after `graceMs`. */

@@ -25,6 +25,7 @@ import { recipeFor } from './recipe.ts';
 
 /** Generous, for a first start on a small machine that runs other stacks too. */
 const START_TIMEOUT_MS = 180_000;
+const REMINDER_MS = 20_000;
 const WATCH_INTERVAL_MS = 500;
 
 export interface SupervisorOptions {
@@ -119,8 +120,9 @@ export class Supervisor {
       this.#launch(layout.agent(location, agent.token), signal);
     }
     const applied = await applyChecks(api, this.stackFile, checks);
-    for (const agent of this.#fleet.select('agents'))
+    for (const agent of this.#fleet.select('agents')) {
       await this.#awaitProcess('alive', agent, signal);
+    }
     for (const location of layout.regions) {
       const near = new StackApi(this.stackFile, location, signal);
       const due = isResultDue(location, applied, settings.agents[location] !== earlier[location]);
@@ -191,8 +193,9 @@ export class Supervisor {
       await this.#awaitProcess('alive', member, left.signal);
     } catch (error) {
       if (!left.signal.aborted) throw error;
-      if (process.status.state === 'crashed')
+      if (process.status.state === 'crashed') {
         throw this.#failure(plan.name, 'exited as it started');
+      }
     } finally {
       process.off('change', notice);
     }
@@ -211,11 +214,17 @@ export class Supervisor {
     signal: AbortSignal,
     attempt: (signal: AbortSignal) => Promise<true>,
   ): Promise<void> {
+    const reminder = setInterval(() => {
+      const log = this.#fleet.statuses[name]?.log;
+      this.#options.say(`Still waiting for ${name} to be ${condition}. See ${log}`);
+    }, REMINDER_MS);
     try {
       await waitFor('it', attempt, { timeoutMs: START_TIMEOUT_MS, signal });
     } catch (error) {
       signal.throwIfAborted();
       throw this.#failure(name, `is not ${condition}. ${messageOf(error)}`);
+    } finally {
+      clearInterval(reminder);
     }
   }
 

@@ -26,8 +26,6 @@ const DEFAULT_SETTINGS: PostgresSettings = {
   wal_level: 'logical',
   shared_buffers: '32MB',
   wal_retrieve_retry_interval: '100ms',
-  // Kept in the data folder, so a killed server leaves nothing in /dev/shm.
-  dynamic_shared_memory_type: 'mmap',
 };
 
 /** A throwaway PostgreSQL on loopback. */

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { chmod, readFile, stat } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { postgresMemoryFiles } from '../processes/dead-postgres.ts';
 import { identify, isAlive } from '../processes/process-table.ts';
 import { treeOf } from '../processes/process-tree.ts';
 import { scratchDir, ScratchNats, ScratchPostgres, waitFor } from './index.ts';
@@ -26,6 +27,10 @@ test('PostgreSQL replicates, survives a kill, is promoted, and leaves nothing', 
     (await processesOf(primary.dataDir)).every((one) => one.stopped),
   );
   const before = await processesOf(primary.dataDir);
+  const memoryFiles = before.flatMap(({ pid }) => postgresMemoryFiles(pid));
+  expect(memoryFiles.length > 0).toBe(process.platform === 'linux');
+  await primary.kill();
+  expect(memoryFiles.filter(existsSync)).toEqual([]);
   await primary.restart();
   expect(before.filter(isAlive)).toEqual([]);
   expect(await primary.query('TABLE t')).toEqual([{ n: 1 }]);
