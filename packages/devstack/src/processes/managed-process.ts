@@ -23,6 +23,8 @@ export interface Recipe {
   readonly name: string;
   readonly logFile: string;
   readonly env: NodeJS.ProcessEnv;
+  /** Default: SIGTERM. */
+  readonly stopSignal?: NodeJS.Signals;
   /** Runs before every start, since a drill may have deleted the process's folder. */
   prepare(): Command;
   /** Runs once the process and all its descendants are gone. */
@@ -154,7 +156,7 @@ export class ManagedProcess extends EventEmitter<{ change: []; crash: [Crash] }>
     clearTimeout(this.#retry);
     this.#become('stopped');
     const run = this.#run;
-    if (run?.root) await stopTree(run.root, 'SIGTERM', graceMs);
+    if (run?.root) await stopTree(run.root, this.#recipe.stopSignal ?? 'SIGTERM', graceMs);
     await run?.over;
   }
 

@@ -20,6 +20,8 @@ export function recipeFor(plan: ProcessPlan, layout: Layout): Recipe {
     name,
     logFile: join(logDir, `${basename(name)}.log`),
     env: { ...inheritedEnvironment(kind, process.env), ...env },
+    // SIGTERM asks a keeper to hand over its primary first, which is pointless when all are stopping.
+    stopSignal: kind === 'postgres' ? 'SIGINT' : 'SIGTERM',
     cleanUp,
     prepare() {
       // Not recursive: a stack whose folder was deleted must not bring it back.

@@ -1,5 +1,6 @@
 export { Link } from '../network/link.ts';
 export { freePort } from '../network/ports.ts';
+export { handOver, withoutRoot } from '../processes/drop-root.ts';
 export { waitFor } from '../wait-for.ts';
 export { killAtExit, scratchDir } from './leftovers.ts';
 export { ScratchNats } from './scratch-nats.ts';
