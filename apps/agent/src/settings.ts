@@ -1,6 +1,12 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import { commaList, httpUrlSchema, logLevelSchema, readEnvironment } from '@probectl/contracts';
+import {
+  commaList,
+  httpUrlSchema,
+  logLevelSchema,
+  readEnvironment,
+  wholeNumber,
+} from '@probectl/contracts';
 import { AddressGuard, isAddressRange, secretsFrom, type ProbeContext } from '@probectl/probes';
 import envPaths from 'env-paths';
 import { z } from 'zod';
@@ -35,8 +41,8 @@ const environmentSchema = z.object({
     z.string().refine(isAddressRange, 'must be an address or a CIDR range, such as 10.0.0.0/8'),
   ).default([]),
   PROBECTL_DATA_DIR: z.string().optional(),
-  PROBECTL_AGENT_SPOOL_MB: z.coerce.number().int().min(1).max(1_000_000).default(256),
-  PROBECTL_AGENT_MAX_PROBES: z.coerce.number().int().min(1).max(100_000).default(4_096),
+  PROBECTL_AGENT_SPOOL_MB: wholeNumber(1, 1_000_000).default(256),
+  PROBECTL_AGENT_MAX_PROBES: wholeNumber(1, 100_000).default(4_096),
   PROBECTL_LOG_LEVEL: logLevelSchema,
 });
 

@@ -1,11 +1,6 @@
-import { secretSchema } from '@probectl/contracts';
+import { secretSchema, wholeNumber } from '@probectl/contracts';
 import { kindOfToken, MAIN_SHARD, shardOfToken } from '@probectl/metadata';
 import { z } from 'zod';
-
-const countSchema = z
-  .string()
-  .regex(/^[1-9]\d{0,8}$/, 'must be a whole number above 0, such as 10000')
-  .transform(Number);
 
 /** The control plane's own settings. A class, so that it can be injected by type. */
 export abstract class Settings {
@@ -22,8 +17,8 @@ export const settingsSchema = z
         "looks like an agent's token or another shard's; try `openssl rand -hex 24`",
       )
       .optional(),
-    PROBECTL_REQUESTS_PER_SECOND: countSchema.default(20_000),
-    PROBECTL_MAX_CHECKS: countSchema.default(100_000),
+    PROBECTL_REQUESTS_PER_SECOND: wholeNumber(1, 999_999_999).default(20_000),
+    PROBECTL_MAX_CHECKS: wholeNumber(1, 999_999_999).default(100_000),
   })
   .transform((variables): Settings => ({
     bootstrapToken: variables.PROBECTL_BOOTSTRAP_TOKEN,

@@ -1,15 +1,7 @@
-import { duration, durationMs } from '@probectl/contracts';
+import { duration, durationMs, wholeNumber } from '@probectl/contracts';
 import { z } from 'zod';
 
 const MIB = 1024 * 1024;
-
-function wholeNumber(least: number, most: number): z.ZodType<number, string> {
-  return z
-    .string()
-    .regex(/^\d{1,9}$/, 'must be a whole number with no unit')
-    .transform(Number)
-    .pipe(z.number().min(least).max(most));
-}
 
 /** Ingest's own settings. A class, so that it can be injected by type. */
 export abstract class Settings {

@@ -21,3 +21,4 @@ export * from './input/text.ts';
 export * from './limits.ts';
 export * from './results/outcome.ts';
 export * from './results/result.ts';
+export * from './waiting/pause.ts';

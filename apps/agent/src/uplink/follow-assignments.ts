@@ -2,11 +2,11 @@ import {
   ASSIGNMENTS_PATH,
   assignmentsSchema,
   isLaterVersion,
+  pause,
   type Assignments,
   type ConfigVersion,
 } from '@probectl/contracts';
 import { failureOf, type Failure, type IngestClient, type Reply } from './ingest-client.ts';
-import { pause } from './pause.ts';
 import type { Route } from './route.ts';
 
 /** A frozen ingest looks like a quiet one until the wait is over, so it is short if we could move. */

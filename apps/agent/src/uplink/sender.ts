@@ -1,8 +1,13 @@
-import { batchReceiptSchema, LIMITS, RESULTS_PATH, type BatchReceipt } from '@probectl/contracts';
+import {
+  batchReceiptSchema,
+  LIMITS,
+  pause,
+  RESULTS_PATH,
+  type BatchReceipt,
+} from '@probectl/contracts';
 import type { Logger } from 'pino';
 import type { Parcel, Spool } from '../spool/spool.ts';
 import { failureOf, type Failure, type IngestClient, type Reply } from './ingest-client.ts';
-import { pause } from './pause.ts';
 import type { Route } from './route.ts';
 
 const GATHER_MS = 500;

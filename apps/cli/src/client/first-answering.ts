@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { pause } from '@probectl/contracts';
 
 /** How long a URL has to itself before the next is asked too. */
 const HEAD_START_MS = 400;
@@ -21,8 +21,6 @@ export async function firstAnswering(urls: readonly string[], timeoutMs: number)
   const found = Promise.withResolvers<string | undefined>();
   let unready: string | undefined;
 
-  const pause = (ms: number): Promise<void> =>
-    delay(ms, undefined, { signal: over.signal }).catch(() => {});
   const ask = async (url: string): Promise<void> => {
     try {
       const signal = AbortSignal.any([over.signal, AbortSignal.timeout(timeoutMs)]);
@@ -30,7 +28,7 @@ export async function firstAnswering(urls: readonly string[], timeoutMs: number)
       await response.body?.cancel();
       if (response.status < 500) return found.resolve(url);
       unready ??= url;
-      void pause(GRACE_MS).then(() => found.resolve(unready));
+      void pause(GRACE_MS, over.signal).then(() => found.resolve(unready));
     } catch (error) {
       if (!over.signal.aborted) silent.set(url, describeNetworkError(error));
     }
@@ -40,7 +38,7 @@ export async function firstAnswering(urls: readonly string[], timeoutMs: number)
     for (const url of urls) {
       if (over.signal.aborted) return;
       asking.push(ask(url));
-      await Promise.race([asking.at(-1), pause(HEAD_START_MS)]);
+      await Promise.race([asking.at(-1), pause(HEAD_START_MS, over.signal)]);
     }
     await Promise.all(asking);
     found.resolve(unready);

@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Inject,
   Injectable,
   type OnApplicationBootstrap,
   type OnModuleDestroy,
 } from '@nestjs/common';
+import { pause } from '@probectl/contracts';
 import { Cluster, HaError, type Shard } from '@probectl/ha-core';
 import { LOGGER, ServiceConfig, type Logger } from '@probectl/service';
 import { Settings } from '../settings.ts';
@@ -60,7 +60,7 @@ export class Background implements OnApplicationBootstrap, OnModuleDestroy {
           this.logger[level]({ err, shard: shard.name }, 'Cannot prepare the schema; still trying');
         }
         reported = String(err);
-        await sleep(waitMs, undefined, { signal }).catch(() => undefined);
+        await pause(waitMs, signal);
       }
     }
   }

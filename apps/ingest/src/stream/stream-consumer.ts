@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Consumer, JsMsg } from '@nats-io/jetstream';
 import {
   Inject,
@@ -6,6 +5,7 @@ import {
   type OnApplicationBootstrap,
   type OnModuleDestroy,
 } from '@nestjs/common';
+import { pause } from '@probectl/contracts';
 import { Bus, inMessageTrace, LOGGER, untilAborted, type Logger } from '@probectl/service';
 import type { TelemetryStore } from '@probectl/telemetry';
 import { IngestMetrics } from '../metrics.ts';
@@ -57,7 +57,7 @@ export class StreamConsumer implements OnApplicationBootstrap, OnModuleDestroy {
           this.logger.warn({ err }, 'Cannot move results from the stream to the store; retrying');
           this.#lastFailure = String(err);
         }
-        await sleep(RETRY_MS, undefined, { signal }).catch(() => undefined);
+        await pause(RETRY_MS, signal);
       }
     }
   }

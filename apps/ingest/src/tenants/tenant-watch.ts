@@ -1,6 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { isLaterVersion, type ConfigVersion } from '@probectl/contracts';
+import { isLaterVersion, pause, type ConfigVersion } from '@probectl/contracts';
 import type { Shard, Transaction } from '@probectl/ha-core';
 import { listAssignments, readAgentLocations } from '@probectl/metadata';
 import { untraced, type Logger } from '@probectl/service';
@@ -80,7 +79,7 @@ export class TenantWatch {
 
   async #pollUntilIdle(): Promise<void> {
     for (;;) {
-      await sleep(POLL_INTERVAL_MS, undefined, { signal: this.#stopped }).catch(() => undefined);
+      await pause(POLL_INTERVAL_MS, this.#stopped);
       if (this.#stopped.aborted) return;
       await this.#refresh();
       if (performance.now() - this.#lastUsedMs > IDLE_AFTER_MS) break;

@@ -38,6 +38,15 @@ export function commaList<T extends z.ZodType<unknown, string>>(
     .pipe(z.array(item).min(1).max(1_000));
 }
 
+/** A variable that holds a count. */
+export function wholeNumber(least: number, most: number): z.ZodType<number, string> {
+  return z
+    .string()
+    .regex(/^\d{1,9}$/, 'must be a whole number with no unit')
+    .transform(Number)
+    .pipe(z.number().min(least).max(most));
+}
+
 /** `PROBECTL_LISTEN`: `host:port` or `[ipv6]:port`. */
 export const listenSchema = z
   .string()

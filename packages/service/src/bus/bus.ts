@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstream, type JetStreamClient, type PubAck } from '@nats-io/jetstream';
 import {
   connect,
@@ -6,6 +5,7 @@ import {
   type Msg,
   type NatsConnection,
 } from '@nats-io/transport-node';
+import { pause } from '@probectl/contracts';
 import type { NatsAddress } from '../configuration/urls.ts';
 import { untilAborted } from '../lifecycle/until-aborted.ts';
 import type { Logger } from '../logging/logger.ts';
@@ -128,7 +128,7 @@ export class Bus {
       } catch (err) {
         if (String(err) !== reported) this.#logger.warn({ err }, 'Cannot reach NATS; still trying');
         reported = String(err);
-        await sleep(RETRY_MS, undefined, { signal }).catch(() => undefined);
+        await pause(RETRY_MS, signal);
       }
     }
     return undefined;

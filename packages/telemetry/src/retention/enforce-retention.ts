@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '@probectl/contracts';
 import type { TelemetryStore } from '../store/telemetry-store.ts';
 
 const PASS_INTERVAL_MS = 600_000;
@@ -11,15 +11,15 @@ export async function enforceRetention(
   options: { retentionMs: number; signal: AbortSignal; onError: (error: unknown) => void },
 ): Promise<void> {
   const { retentionMs, signal, onError } = options;
-  const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
   while (!signal.aborted) {
     // Fixed for the pass, or results that expire meanwhile would keep it going.
     const beforeMs = Date.now() - retentionMs;
     try {
-      while (!signal.aborted && (await store.prune(beforeMs)).more) await pause(STEP_PAUSE_MS);
+      while (!signal.aborted && (await store.prune(beforeMs)).more)
+        await pause(STEP_PAUSE_MS, signal);
     } catch (error) {
       onError(error);
     }
-    await pause(PASS_INTERVAL_MS);
+    await pause(PASS_INTERVAL_MS, signal);
   }
 }
