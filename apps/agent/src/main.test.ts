@@ -88,6 +88,17 @@ test('after kill -9 with no ingest, it goes on probing, loses nothing spooled an
   }
 });
 
+test("when an ingest is lost, the next gets each check's newest result", async () => {
+  const checks = [assignment((await startTarget()).url, { interval: '1d' })];
+  const [near, far] = [await startIngest(checks), await startIngest(checks)];
+  const link = await Link.open({ port: near.port });
+  const agent = startAgent(await settingsFor(link, far));
+  await waitFor('a receipt', () => agent.logged('Using this ingest for results'));
+  await link.close();
+  expect(await waitFor('the result again', () => far.results[0])).toEqual(near.results.at(-1));
+  await agent.end('SIGTERM');
+});
+
 test('a full disk stops neither probes nor reports', async () => {
   const { url } = await startTarget();
   const ingest = await startIngest([assignment(url)]);

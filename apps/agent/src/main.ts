@@ -1,7 +1,12 @@
+import { setFlagsFromString } from 'node:v8';
 import { ConfigurationError } from '@probectl/contracts';
 import { pino } from 'pino';
 import { runAgent } from './run-agent.ts';
 import { readSettings } from './settings.ts';
+
+// Left to grow, V8's young generation takes 130 MB and saves no CPU. Its maximum can be set only on
+// the command line, but this is read each time that it would grow.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 const stop = new AbortController();
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stop.abort());

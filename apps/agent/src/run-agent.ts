@@ -7,6 +7,7 @@ import type { Settings } from './settings.ts';
 import { Spool } from './spool/spool.ts';
 import { followAssignments } from './uplink/follow-assignments.ts';
 import { IngestClient } from './uplink/ingest-client.ts';
+import { LatestResults } from './uplink/latest-results.ts';
 import { Route } from './uplink/route.ts';
 import { Sender } from './uplink/sender.ts';
 
@@ -21,7 +22,11 @@ export async function runAgent(
   stop: AbortSignal,
 ): Promise<void> {
   const spool = new Spool(settings, logger);
-  const prober = new Prober(settings, logger, (result) => spool.add(result));
+  const latest = new LatestResults();
+  const prober = new Prober(settings, logger, (result) => {
+    spool.add(result);
+    latest.note(result);
+  });
   const scheduler = new Scheduler({
     mark: spool.recall('slots', slotMarkSchema),
     saveMark: (mark) => spool.remember('slots', mark),
@@ -29,6 +34,7 @@ export async function runAgent(
     logger,
   });
   const assign = ({ agent, version, checks }: Assignments, source: 'disk' | 'ingest'): void => {
+    latest.keepOnly(checks);
     scheduler.assign(agent.id, checks, { promptly: source === 'ingest' });
     logger.info(
       { agent: agent.name, location: agent.location, checks: checks.length, ...version, source },
@@ -43,7 +49,9 @@ export async function runAgent(
   // This function lasts as long as the process, and would hold on to every check's text.
   cached = undefined;
 
-  const [assignmentsRoute, resultsRoute] = Route.pair(settings.ingestUrls, logger);
+  const [assignmentsRoute, resultsRoute] = Route.pair(settings.ingestUrls, logger, () => {
+    for (const result of latest.take()) spool.add(result);
+  });
   const client = new IngestClient(settings.token);
   const sender = new Sender(spool, client, resultsRoute, logger);
   const following = followAssignments(client, assignmentsRoute, version, stop, (assignments) => {

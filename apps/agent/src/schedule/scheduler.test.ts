@@ -18,7 +18,10 @@ function world(agentId = 'agent') {
   let scheduler;
   const runs = [];
   const boot = () => {
+    // Clearing the timers also rewinds the fake clock.
+    const nowMs = Date.now();
     jest.clearAllTimers();
+    jest.setSystemTime(nowMs);
     scheduler = new Scheduler({
       mark,
       saveMark: (saved) => (mark = saved),
@@ -95,13 +98,45 @@ test('an unchanged check gets no extra run, a removed one stops, and a reused re
   expect(runs.map(({ id }) => id)).toEqual(['reused']);
 });
 
-test('slots missed in a pause are skipped, not bunched', () => {
+test('a short pause skips slots', () => {
   const { runs, assign } = world();
   assign(many(600, 60_000), false);
-  jump(600_000);
+  jump(30_000);
   jest.advanceTimersByTime(500);
   expect(runs.length).toBeGreaterThan(0);
   expect(runs.length).toBeLessThan(50);
+});
+
+test.each(['pause', 'restart'])(
+  'after a long %s, each check runs once, at a steady pace',
+  (gap) => {
+    const { runs, assign, boot } = world();
+    const checks = many(600, 3_600_000);
+    assign(checks);
+    jest.advanceTimersByTime(2_000);
+    runs.length = 0;
+    jump(86_400_000);
+    if (gap === 'restart') {
+      boot();
+      assign(checks, false);
+    }
+    jest.advanceTimersByTime(2_000);
+    expect([runs.length, new Set(runs.map(({ id }) => id)).size]).toEqual([600, 600]);
+    expect(busiest(runs, 100)).toBeLessThan(60);
+  },
+);
+
+test('a short restart makes up only the slots that fell in it', () => {
+  const { runs, assign, boot } = world();
+  const checks = many(600, 60_000);
+  assign(checks, false);
+  jest.advanceTimersByTime(20_000);
+  jump(10_000);
+  boot();
+  assign(checks, false);
+  jest.advanceTimersByTime(30_000);
+  expect(new Set(runs.map(({ id }) => id)).size).toBe(600);
+  expect(runs.length).toBeLessThan(630);
 });
 
 test('probing goes on when the clock is put back by a day', () => {

@@ -23,12 +23,12 @@ interface Options {
 interface Entry extends Rhythm {
   readonly fingerprint: string;
   readonly start: (slotMs: number) => void;
-  /** New or changed, and not yet run. */
+  /** Owed an extra slot: it is new or changed, or went unprobed while the agent was away. */
   awaited: boolean;
   dueMs: number;
 }
 
-/** New and changed checks start at 500 a second. */
+/** Extra slots start at 500 a second. */
 const FIRST_RUN_SPACING_MS = 2;
 /** Slots are claimed on disk this far ahead, which costs a write a second and not one a slot. */
 const CLAIM_MS = 1_000;
@@ -54,7 +54,10 @@ export class Scheduler {
     this.#passed = options.mark ?? { lane: 0, until_ms: 0 };
   }
 
-  /** With `promptly`, new and changed checks get one extra slot, as soon as there is room. */
+  /**
+   * With `promptly`, new and changed checks get one extra slot, as soon as there is room. Without it,
+   * only those do whose slot came while the agent was down.
+   */
   assign(
     agentId: string,
     assignments: readonly Assignment[],
@@ -68,9 +71,11 @@ export class Scheduler {
       const fingerprint = hash('sha1', agentId + JSON.stringify(assignment), 'base64');
       let entry = this.#entries.get(assignment.id);
       if (entry?.fingerprint !== fingerprint) {
-        const { intervalMs, offsetMs } = rhythmOf(assignment.id, agentId, assignment.interval_ms);
+        const rhythm = rhythmOf(assignment.id, agentId, assignment.interval_ms);
+        const { intervalMs, offsetMs } = rhythm;
+        const awaited = promptly || this.#missedWhileDown(rhythm);
         const start = this.#options.prepare(assignment);
-        entry = { intervalMs, offsetMs, fingerprint, start, awaited: promptly, dueMs: 0 };
+        entry = { intervalMs, offsetMs, fingerprint, start, awaited, dueMs: 0 };
         added.push(entry);
       }
       entries.set(assignment.id, entry);
@@ -85,6 +90,14 @@ export class Scheduler {
     clearTimeout(this.#timer);
     // Gives back the rest of the claim, so that a restart skips nothing.
     this.#options.saveMark(this.#passed);
+  }
+
+  /** After a kill, the mark's last second was claimed but perhaps never run. */
+  #missedWhileDown(rhythm: Rhythm): boolean {
+    const { mark } = this.#options;
+    if (!mark) return false;
+    const resumesAtMs = Math.max(Date.now(), mark.until_ms);
+    return slotAfter(rhythm, mark.until_ms - CLAIM_MS, mark.lane) <= resumesAtMs;
   }
 
   #tick(): void {
@@ -112,6 +125,8 @@ export class Scheduler {
         { checks: missed.length },
         'Skipped slots: the agent was paused or short of CPU, or its clock jumped',
       );
+      // One skipped slot sheds load and leaves the last result fresh. Two would leave none.
+      for (const entry of missed) entry.awaited ||= nowMs - entry.dueMs >= entry.intervalMs;
       this.#plan(missed, nowMs);
       for (const entry of missed) this.#queue.push(entry);
     }

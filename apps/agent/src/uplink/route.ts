@@ -27,21 +27,33 @@ const LOG_AGAIN_MS = 60_000;
 export class Route {
   readonly #purpose: string;
   readonly #logger: Logger;
+  readonly #onLost: () => void;
   readonly #ingests: Ingest[];
   #partner: Route | undefined;
   #inFlight: { readonly ingest: Ingest; readonly cancel: AbortController } | undefined;
   #proven: Ingest | undefined;
   #deadlineMs = MIN_DEADLINE_MS;
 
-  private constructor(purpose: string, urls: readonly string[], logger: Logger) {
+  private constructor(
+    purpose: string,
+    urls: readonly string[],
+    logger: Logger,
+    onLost: () => void,
+  ) {
+    this.#onLost = onLost;
     this.#purpose = purpose;
     this.#logger = logger;
     this.#ingests = urls.map((url) => ({ url, standing: GOOD_STANDING }));
   }
 
-  static pair(urls: readonly string[], logger: Logger): [assignments: Route, results: Route] {
-    const assignments = new Route('assignments', urls, logger);
-    const results = new Route('results', urls, logger);
+  /** `onLost` is called on leaving, for another, an ingest that worked and no longer answers. */
+  static pair(
+    urls: readonly string[],
+    logger: Logger,
+    onLost: () => void,
+  ): [assignments: Route, results: Route] {
+    const assignments = new Route('assignments', urls, logger, onLost);
+    const results = new Route('results', urls, logger, onLost);
     assignments.#partner = results;
     results.#partner = assignments;
     return [assignments, results];
@@ -89,7 +101,9 @@ export class Route {
     if (cancel.signal.aborted) return;
     if (reply.timedOut) this.#allow(this.#deadlineMs * 2 ** (1 / this.#ingests.length));
     this.#failed(ingest, reply);
-    if (this.#partner && this.waitMs() === 0) this.#partner.#leave(ingest.url, reply);
+    if (!this.#partner || this.waitMs() > 0) return;
+    this.#partner.#leave(ingest.url, reply);
+    if (proven) this.#onLost();
   }
 
   #allow(deadlineMs: number): void {

@@ -15,6 +15,7 @@ async function send(results, ...ingests) {
   const [, route] = Route.pair(
     ingests.map(({ url }) => url),
     logger,
+    () => {},
   );
   const sender = new Sender(spool, new IngestClient(TOKEN), route, logger);
   const sending = sender.run();
