@@ -37,6 +37,15 @@ async function probectl(args: string, options?: Options) {
 }
 
 describe('the frame', () => {
+  test('a hint names the command as this user must type it', async () => {
+    const env = { PROBECTL_COMMAND: '/my clone/probectl' };
+    for (const args of ['status', 'dev heal', 'probe', 'probe a.yaml', 'status --wrong']) {
+      const { stderr } = await probectl(args, { env });
+      expect(stderr).toContain("`'/my clone/probectl' ");
+      expect(stderr).not.toContain('`probectl ');
+    }
+  });
+
   test('every command that acts has examples', () => {
     const leaves = (command: Command): Command[] =>
       command.commands.length > 0 ? command.commands.flatMap(leaves) : [command];

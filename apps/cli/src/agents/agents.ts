@@ -5,6 +5,7 @@ import { listAll, warnOfMissingRegions } from '../client/pages.ts';
 import { checked } from '../command/checked.ts';
 import { moment } from '../terminal/measures.ts';
 import { report } from '../terminal/output.ts';
+import { pasteable, suggest } from '../terminal/suggest.ts';
 import { table } from '../terminal/table.ts';
 import { oneLine, shellWord } from '../terminal/text.ts';
 
@@ -35,7 +36,7 @@ export async function createAgent(name: string, location: string): Promise<void>
     'Run it, on the machine that is to probe:',
     '',
     ...Object.entries(settings).map(([key, value]) => oneLine(`  ${key}=${shellWord(value)} \\`)),
-    '  probectl agent run',
+    `  ${ingestUrls ? suggest('agent run') : 'probectl agent run'}`,
     '',
     'It probes private and loopback addresses only if PROBECTL_AGENT_ALLOW lists them.',
   ]);
@@ -53,7 +54,9 @@ export async function listAgents(): Promise<void> {
   report(listing, () => [
     rows.length > 0
       ? table(['AGENT', 'LOCATION', 'LAST RESULT', 'REPORTS TO'], rows)
-      : 'There are no agents, so no check runs. Add one with `probectl agent create NAME --location LOCATION`.',
+      : pasteable(
+          'There are no agents, so no check runs. Add one with `probectl agent create NAME --location LOCATION`.',
+        ),
   ]);
   warnOfMissingRegions(listing);
 }

@@ -1,6 +1,5 @@
 import { DevstackError, type DevstackErrorCode } from '@probectl/devstack';
 import { CommandError, EXIT, type ExitCode } from '../command/failure.ts';
-import { suggest } from './suggest.ts';
 
 const EXIT_CODES: Partial<Record<DevstackErrorCode, ExitCode>> = {
   invalid_order: EXIT.invalid,
@@ -9,12 +8,8 @@ const EXIT_CODES: Partial<Record<DevstackErrorCode, ExitCode>> = {
   supervisor_unreachable: EXIT.unknown,
 };
 
-/** Rethrows the devstack's errors with their exit code, and commands that can be pasted. */
+/** Rethrows the devstack's errors with their exit code. */
 export function explainFailure(error: unknown): never {
   if (!(error instanceof DevstackError)) throw error;
-  const message = error.message.replace(
-    /`probectl (dev \w+)`/g,
-    (_, args) => `\`${suggest(args)}\``,
-  );
-  throw new CommandError(EXIT_CODES[error.code] ?? EXIT.failed, error.code, message);
+  throw new CommandError(EXIT_CODES[error.code] ?? EXIT.failed, error.code, error.message);
 }

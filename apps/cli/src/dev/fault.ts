@@ -1,10 +1,10 @@
 import { orderStack, type Order } from '@probectl/devstack';
 import { devDir } from '../client/connect.ts';
 import { note, report } from '../terminal/output.ts';
+import { suggest } from '../terminal/suggest.ts';
 import { table } from '../terminal/table.ts';
 import { shellWord } from '../terminal/text.ts';
 import { explainFailure } from './explain-failure.ts';
-import { suggest } from './suggest.ts';
 
 export async function fault(order: Order): Promise<void> {
   const outcome = await orderStack(devDir(), order).catch(explainFailure);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { StartedStack } from '@probectl/devstack';
+import { shortPath, suggest } from '../terminal/suggest.ts';
 import { table } from '../terminal/table.ts';
 import { count, paint, type Line } from '../terminal/text.ts';
-import { shortPath, suggest } from './suggest.ts';
 
 /** Where things are and what to try next. It shows no credential. */
 export function welcome({ stack, checks }: StartedStack, dir: string, detached: boolean): Line[] {

@@ -6,7 +6,7 @@ import { EXIT, usageError } from '../command/failure.ts';
 import { resultTable } from '../status/result-table.ts';
 import { tally } from '../status/status-table.ts';
 import { note, report } from '../terminal/output.ts';
-import { count } from '../terminal/text.ts';
+import { count, shellWord } from '../terminal/text.ts';
 import { checkOfUrl } from './url-check.ts';
 
 export interface ProbeOptions {
@@ -46,7 +46,9 @@ async function checksToRun(urls: readonly string[], given: readonly string[]): P
   const files = given.filter((word) => !isUrl(word));
   const checks = [...urls, ...given.filter(isUrl)].map((url, index, all) => {
     if (!isUrl(url) && /\.(?:ya?ml|json)$/i.test(url) && !/[@?]/.test(url)) {
-      throw usageError(`To run a check file, put -f before it: probectl probe -f ${url}`);
+      throw usageError(
+        `To run a check file, put -f before it: \`probectl probe -f ${shellWord(url)}\``,
+      );
     }
     return checkOfUrl(url, all.length > 1 ? `URL ${index + 1}` : 'The URL');
   });

@@ -4,6 +4,7 @@ import { listAll, warnOfMissingRegions } from '../client/pages.ts';
 import { checked } from '../command/checked.ts';
 import { moment } from '../terminal/measures.ts';
 import { report } from '../terminal/output.ts';
+import { suggest } from '../terminal/suggest.ts';
 import { resultReply, resultTable } from './result-table.ts';
 
 export interface ResultsOptions {
@@ -26,7 +27,7 @@ export async function results(name: string, options: ResultsOptions): Promise<vo
           ['TIME', (result) => moment(result.scheduled_at)],
           ['LOCATION', (result) => result.location],
         ])
-      : `No results for "${check}"${location ? ` from ${location}` : ''} yet. The first comes within one interval, if \`probectl agent list\` shows an agent there.`,
+      : `No results for "${check}"${location ? ` from ${location}` : ''} yet. The first comes within seconds, if \`${suggest('agent list')}\` shows an agent there.`,
   ]);
   warnOfMissingRegions(listing);
 }

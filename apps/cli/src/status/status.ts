@@ -1,6 +1,7 @@
 import { connectToApi } from '../client/connect.ts';
 import { listAll, warnOfMissingRegions } from '../client/pages.ts';
 import { report } from '../terminal/output.ts';
+import { pasteable } from '../terminal/suggest.ts';
 import { checkReply, statusTable, tally, worstFirst } from './status-table.ts';
 
 export async function status(): Promise<void> {
@@ -9,7 +10,7 @@ export async function status(): Promise<void> {
   report({ ...listing, items }, () =>
     items.length > 0
       ? [statusTable(items), '', tally('check', items)]
-      : ['There are no checks yet. Add some with `probectl apply -f checks.yaml`.'],
+      : [pasteable('There are no checks yet. Add some with `probectl apply -f checks.yaml`.')],
   );
   warnOfMissingRegions(listing);
 }

@@ -1,3 +1,4 @@
+import { pasteable } from './suggest.ts';
 import { escapeControls, renderLine, type Line } from './text.ts';
 
 let json = false;
@@ -32,7 +33,10 @@ export function report(document: object, lines: () => readonly Line[]): void {
 
 /** Progress, warnings and hints. They go to standard error, so scripts never have to skip them. */
 export function note(...lines: readonly Line[]): void {
-  write(process.stderr, lines);
+  write(
+    process.stderr,
+    lines.map((line) => (typeof line === 'string' ? pasteable(line) : line)),
+  );
 }
 
 function write(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
