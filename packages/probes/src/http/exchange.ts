@@ -63,6 +63,9 @@ export function exchange(
       path: hop.url.pathname + hop.url.search,
       headers,
       maxHeaderSize: MAX_HEADER_BYTES,
+      // Takes what curl and browsers take, such as bare line feeds. Strictness guards connections
+      // that are shared, and this one carries a single reply.
+      insecureHTTPParser: true,
     });
     outgoing.on('error', fail);
     outgoing.on('upgrade', (response) => resolve(replyOf(response)));

@@ -211,7 +211,19 @@ describe('odd replies', () => {
   test.each([
     ['32 KiB of headers', `${OK}X: ${'x'.repeat(32_768)}\r\n\r\nok`, 'up'],
     ['300 KiB of headers', `${OK}X: ${'x'.repeat(307_200)}\r\n\r\n`, 'down headers_too_large'],
-    ['a control byte in a header', `${OK}X: a\x01b\r\n\r\n`, 'down malformed_response'],
+    ['a control byte in a header', `${OK}X: a\x01b\r\n\r\n`, 'up'],
+    ['bare line feeds', 'HTTP/1.1 200 OK\nContent-Length: 2\n\nok', 'up'],
+    [
+      'a length beside chunks',
+      `${OK}Content-Length: 2\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\n\r\n`,
+      'up',
+    ],
+    ['a second reply', `${OK}Content-Length: 2\r\n\r\nok${OK}Content-Length: 2\r\n\r\nok`, 'up'],
+    [
+      'a cookie that cannot be sent back',
+      'HTTP/1.1 302 Found\r\nLocation: /\r\nSet-Cookie: a=\x7f\r\n\r\n',
+      'down too_many_redirects',
+    ],
     ['HTTP/1.0 ended by closing', 'HTTP/1.0 200\r\n\r\nok', 'up'],
     ['early hints', `HTTP/1.1 103 Early Hints\r\n\r\n${OK}Content-Length: 0\r\n\r\n`, 'up'],
     ['bytes after the body', `${OK}Content-Length: 2\r\n\r\nok\r\njunk`, 'up'],

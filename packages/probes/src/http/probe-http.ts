@@ -14,6 +14,7 @@ import { firstHop, headerLines, ownHeaders } from './request.ts';
 const MAX_REDIRECTS = 20;
 const MAX_COOKIES_PER_REPLY = 50;
 const MAX_COOKIE_BYTES = 8_192;
+const UNSENDABLE = /[^\t -~\x80-\xff]/;
 
 export async function probeHttp(run: Run, check: Check, target: URL): Promise<void> {
   const expect = check.expect ?? {};
@@ -55,7 +56,7 @@ export async function probeHttp(run: Run, check: Check, target: URL): Promise<vo
       );
     }
     for (const cookie of headerValues(reply, 'set-cookie').slice(0, MAX_COOKIES_PER_REPLY)) {
-      if (cookie.length > MAX_COOKIE_BYTES) continue;
+      if (cookie.length > MAX_COOKIE_BYTES || UNSENDABLE.test(cookie)) continue;
       jar ??= new CookieJar(undefined, { looseMode: true, allowSpecialUseDomain: true });
       jar.setCookieSync(cookie, hop.url.href, { ignoreError: true });
     }
