@@ -1,8 +1,11 @@
+import { resolve } from 'node:path';
 import type { ProcessPlan } from './layout.ts';
 
 const SYSTEM = /^(PATH|TZ|LD_LIBRARY_PATH|OTEL_.+)$/;
 const TRUST = /^(HOME|TMPDIR|NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|SSL_CERT_(FILE|DIR))$/;
-const SECRETS = /^PROBECTL_SECRET_/;
+const SECRETS = /^PROBECTL_SECRET(_|S_DIR$)/;
+/** The stack's processes do not run in the user's folder. */
+const PATHS = /^(PROBECTL_SECRETS_DIR|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/;
 
 const INHERITED: Record<ProcessPlan['kind'], readonly RegExp[]> = {
   postgres: [SYSTEM],
@@ -17,6 +20,11 @@ export function inheritedEnvironment(
   shell: NodeJS.ProcessEnv,
 ): NodeJS.ProcessEnv {
   return Object.fromEntries(
-    Object.entries(shell).filter(([name]) => INHERITED[kind].some((kept) => kept.test(name))),
+    Object.entries(shell)
+      .filter(([name]) => INHERITED[kind].some((kept) => kept.test(name)))
+      .map(([name, value]) => [
+        name,
+        value?.trim() && PATHS.test(name) ? resolve(value.trim()) : value,
+      ]),
   );
 }

@@ -60,6 +60,18 @@ test("the shell's stray settings stay out, and its secrets reach only those who 
   expect(Object.keys(inheritedEnvironment('postgres', shell))).toEqual(['OTEL_SERVICE_NAME']);
 });
 
+test("an agent finds the user's secrets and authorities from any folder", () => {
+  const shell = {
+    PROBECTL_SECRETS_DIR: 'secrets',
+    NODE_EXTRA_CA_CERTS: '/ca.pem',
+    SSL_CERT_FILE: '',
+  };
+  expect(inheritedEnvironment('agent', shell)).toEqual({
+    ...shell,
+    PROBECTL_SECRETS_DIR: `${process.cwd()}/secrets`,
+  });
+});
+
 test('a region does not include its agent, and an unknown target lists the choices', () => {
   const names = ['us-east/nats', 'us-east/admin', 'agents/us-east'];
   expect(resolveTarget('US-East/', names)).toEqual(['us-east/nats', 'us-east/admin']);
