@@ -106,3 +106,20 @@ test('with NATS down, changes are made and states are unknown', async () => {
   });
   expect((await admin.get('/v1/tokens')).status).toBe(200);
 });
+
+test('a mutation tells the shard its size, even when it is sent in chunks', async () => {
+  const plane = await (await servers.start(await servers.pg.createDatabase())).ready();
+  const write = import.meta.jest.spyOn(plane.shard(), 'write');
+  const body = new Blob([JSON.stringify(aCheck('größe'))]);
+  const { status } = await fetch(`${plane.url}/v1/checks`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${BOOTSTRAP}`, 'content-type': 'application/json' },
+    body: body.stream(),
+    duplex: 'half',
+  });
+  expect(status).toBe(201);
+  expect(write).toHaveBeenCalledWith(
+    expect.anything(),
+    expect.objectContaining({ bytes: body.size }),
+  );
+});

@@ -4,6 +4,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { jetstream, jetstreamManager } from '@nats-io/jetstream';
 import { assignmentsSchema, resultsSubject } from '@probectl/contracts';
 import { waitFor, type ScratchPostgres } from '@probectl/devstack/testing';
+import { Cluster } from '@probectl/ha-core';
 import { generateToken } from '@probectl/metadata';
 import { createService } from '@probectl/service';
 import { ingest } from './ingest.ts';
@@ -249,7 +250,12 @@ describe('the database', () => {
     }
 
     await replica.kill();
-    await waitFor('not ready', async () => (await fetch(`${service.url}/readyz`)).status === 503);
+    await waitFor('no reads', () => !service.app.get(Cluster).shard().status().reads_usable);
+    expect((await fetch(`${service.url}/readyz`)).status).toBe(200);
+    const stranger = await start();
+    const { status } = await fetch(`${stranger.url}/readyz`);
+    await stranger.close();
+    expect(status).toBe(503);
     expect((await agent.poll()).body.checks).toHaveLength(1);
     expect((await agent.send(resultOf(check))).status).toBe(202);
     await stored(1);

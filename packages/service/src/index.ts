@@ -5,12 +5,14 @@ export { runService } from './lifecycle/run-service.ts';
 // Injectable anywhere by type, as are ha-core's Cluster and prom-client's Registry.
 export { Bus } from './bus/bus.ts';
 export { ServiceConfig } from './configuration/service-config.ts';
+export { Readiness } from './health/readiness.ts';
 export { Drain } from './lifecycle/drain.ts';
 // Injectable as `@Inject(LOGGER) logger: Logger`.
 export { LOGGER, type Logger } from './logging/logger.ts';
 
 // For routes. Give `@Body`, `@Query` and `@Param` a zod `{ schema }` and they are validated.
 export { bearerToken } from './http/bearer-token.ts';
+export { bodyBytes } from './http/body-bytes.ts';
 export { BodyLimit, type BodyGate } from './http/body-limit.ts';
 export { ClientSignal, clientSignal } from './http/client-signal.ts';
 export { invalidRequest, parseRequest } from './problems/invalid-request.ts';

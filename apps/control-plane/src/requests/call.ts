@@ -1,7 +1,13 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Role } from '@probectl/contracts';
-import { bearerToken, clientSignal, parseRequest, ProblemError } from '@probectl/service';
+import {
+  bearerToken,
+  bodyBytes,
+  clientSignal,
+  parseRequest,
+  ProblemError,
+} from '@probectl/service';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 
@@ -11,6 +17,8 @@ export interface Call {
   /** The weakest role that the route allows. */
   readonly needs: Role;
   readonly signal?: AbortSignal | undefined;
+  /** The size of its body, which counts against the write buffer while the request is held. */
+  readonly bytes?: number | undefined;
   readonly idempotency?: { readonly key: string; readonly request: unknown } | undefined;
 }
 
@@ -40,6 +48,7 @@ export const TheCall = createParamDecorator((_: unknown, context): Call => {
     token: bearerToken(http.getRequest()),
     needs: requiredRole(context),
     signal: clientSignal(http.getResponse()),
+    bytes: bodyBytes(http.getRequest()),
     idempotency: idempotencyOf(http.getRequest()),
   };
 });

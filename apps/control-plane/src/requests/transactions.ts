@@ -64,7 +64,7 @@ export class Transactions {
     { lock, timeoutMs }: { lock?: TenantLock; timeoutMs?: number },
     work: Work<Mutation<Body>>,
   ): Promise<Committed<Body>> {
-    const { token, signal, idempotency } = call;
+    const { token, signal, bytes, idempotency } = call;
     const claim = idempotency && {
       key: idempotency.key,
       fingerprint: fingerprintOf(token, idempotency.request),
@@ -90,7 +90,7 @@ export class Transactions {
     // Locks and key claims rely on each statement seeing what committed while it waited.
     const isolation = 'read committed';
     return this.shardOf(call)
-      .write(run, { signal, timeoutMs, isolation, idempotent: claim !== undefined })
+      .write(run, { signal, timeoutMs, bytes, isolation, idempotent: claim !== undefined })
       .catch(explainMissingSchema);
   }
 

@@ -9,6 +9,7 @@ import {
   shardOfToken,
   type AgentIdentity,
 } from '@probectl/metadata';
+import { Bus, Readiness } from '@probectl/service';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
@@ -42,7 +43,9 @@ export class AgentDirectory {
     duration: 1,
   });
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: Cluster, bus: Bus, readiness: Readiness) {
+    // A load balancer must not drop an ingest that still takes the results of the agents it knows.
+    readiness.alsoWhile(() => bus.connected && this.#known.size > 0);
     this.#shards = new Map(
       cluster.shards.map((shard) => [shard.name, { shard, limit: pLimit(CONCURRENT_LOOKUPS) }]),
     );

@@ -30,6 +30,30 @@ test('has safe defaults', () => {
   expect(read({ PROBECTL_REPLICATION_MODE: 'ASYNC\r' }).rpoTargetSeconds).toBe(5);
 });
 
+test("gives the pool and the write buffer in ha-core's units", () => {
+  expect(read({}).tuning).toEqual({
+    poolSize: 10,
+    bufferRequests: 1_000,
+    bufferBytes: 67_108_864,
+    bufferTimeoutMs: 10_000,
+  });
+  const given = {
+    PROBECTL_DATABASE_POOL_SIZE: '4',
+    PROBECTL_BUFFER_REQUESTS: '5',
+    PROBECTL_BUFFER_MIB: '1',
+    PROBECTL_BUFFER_SECONDS: '2',
+  };
+  expect(read(given).tuning).toEqual({
+    poolSize: 4,
+    bufferRequests: 5,
+    bufferBytes: 1_048_576,
+    bufferTimeoutMs: 2_000,
+  });
+  expect(
+    problemsOf({ PROBECTL_DATABASE_POOL_SIZE: '0', PROBECTL_BUFFER_SECONDS: '10s' }),
+  ).toHaveLength(2);
+});
+
 test('lists every problem at once and quotes no value', () => {
   const problems = problemsOf({
     PROBECTL_REGIONS: 'eu-west',

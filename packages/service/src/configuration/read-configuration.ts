@@ -6,6 +6,7 @@ import {
   readEnvironment,
   replicationModeSchema,
   slugSchema,
+  wholeNumber,
 } from '@probectl/contracts';
 import { z } from 'zod';
 import type { ServiceConfig, ShardConfig } from './service-config.ts';
@@ -94,6 +95,7 @@ export function readConfiguration<S extends z.ZodType>(
       'PROBECTL_REPLICATION_SLOT_PREFIX',
       commaList(slotPrefixSchema).optional(),
     ) ?? ['probectl_dr'],
+    tuning: readTuning(variables),
     shards: readShards(variables),
     nats: variables.one(
       'PROBECTL_NATS_URL',
@@ -121,6 +123,17 @@ function readRegions(
     variables.problems.push('PROBECTL_RESIDENCY must be one of PROBECTL_REGIONS');
   }
   return { region: region ?? '', regions: regions ?? [], residency };
+}
+
+function readTuning(variables: Variables): ServiceConfig['tuning'] {
+  const count = (name: string, most: number): number | undefined =>
+    variables.one(name, wholeNumber(1, most).optional());
+  return {
+    poolSize: count('PROBECTL_DATABASE_POOL_SIZE', 1_000) ?? 10,
+    bufferRequests: count('PROBECTL_BUFFER_REQUESTS', 1_000_000) ?? 1_000,
+    bufferBytes: (count('PROBECTL_BUFFER_MIB', 65_536) ?? 64) * 1024 * 1024,
+    bufferTimeoutMs: (count('PROBECTL_BUFFER_SECONDS', 300) ?? 10) * 1_000,
+  };
 }
 
 function readShards(variables: Variables): ShardConfig[] {

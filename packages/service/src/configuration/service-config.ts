@@ -20,6 +20,9 @@ export abstract class ServiceConfig {
   abstract readonly rtoTargetSeconds: number;
   abstract readonly fenceMode: 'follow' | 'pinned';
   abstract readonly drPrefixes: string[];
+  abstract readonly tuning: Readonly<
+    Record<'poolSize' | 'bufferRequests' | 'bufferBytes' | 'bufferTimeoutMs', number>
+  >;
   abstract readonly shards: ShardConfig[];
   abstract readonly nats: NatsAddress | undefined;
 }

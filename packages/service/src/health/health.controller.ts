@@ -3,6 +3,7 @@ import { HealthCheckService, type HealthCheckResult } from '@nestjs/terminus';
 import { HaHealthIndicator } from '@probectl/ha-nest';
 import type { FastifyReply } from 'fastify';
 import { Drain } from '../lifecycle/drain.ts';
+import { Readiness } from './readiness.ts';
 
 /** Both routes answer from memory: neither waits on a database, a migration or NATS. */
 @Controller()
@@ -11,6 +12,7 @@ export class HealthController {
     private readonly health: HealthCheckService,
     private readonly indicator: HaHealthIndicator,
     private readonly drain: Drain,
+    private readonly readiness: Readiness,
   ) {}
 
   @Get('healthz')
@@ -22,7 +24,8 @@ export class HealthController {
   async readyz(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
     const { details } = await this.health.check([() => this.indicator.check()]).catch(failedCheck);
     const { status: reads, ...cluster } = details.cluster ?? {};
-    const status = this.drain.signal.aborted ? 'shutting_down' : reads === 'up' ? 'ok' : 'error';
+    const serves = reads === 'up' || this.readiness.withoutDatabase;
+    const status = this.drain.signal.aborted ? 'shutting_down' : serves ? 'ok' : 'error';
     reply.code(status === 'ok' ? 200 : 503);
     return { status, cluster };
   }

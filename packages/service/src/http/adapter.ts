@@ -4,6 +4,7 @@ import { LIMITS } from '@probectl/contracts';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { PROBLEM_CONTENT_TYPE, ProblemError } from '../problems/problem-error.ts';
 import { sendProblem } from '../problems/problem.filter.ts';
+import { noteBodyBytes } from './body-bytes.ts';
 import { parseJsonBody } from './json-body.ts';
 
 const HEADERS_TIMEOUT_MS = 10_000;
@@ -29,7 +30,10 @@ export function createAdapter(): FastifyAdapter {
   fastify.addContentTypeParser(
     'application/json',
     { parseAs: 'buffer' },
-    async (_: FastifyRequest, body: Buffer) => parseJsonBody(body),
+    async (request: FastifyRequest, body: Buffer) => {
+      noteBodyBytes(request, body.length);
+      return parseJsonBody(body);
+    },
   );
   return adapter;
 }

@@ -7,6 +7,7 @@ import { Bus } from '../bus/bus.ts';
 import { ServiceConfig } from '../configuration/service-config.ts';
 import { HealthController } from '../health/health.controller.ts';
 import { MetricsController } from '../health/metrics.controller.ts';
+import { Readiness } from '../health/readiness.ts';
 import { LOGGER, type Logger } from '../logging/logger.ts';
 import { Drain } from './drain.ts';
 
@@ -29,6 +30,7 @@ export class ServiceModule {
       { provide: Registry, useValue: registry },
       { provide: Bus, useValue: bus },
       { provide: Drain, useValue: drain },
+      { provide: Readiness, useValue: new Readiness() },
     ];
     const ha = HaModule.forRootAsync({
       useFactory: () => ({
@@ -41,6 +43,7 @@ export class ServiceModule {
         fenceMode: config.fenceMode,
         drPrefixes: config.drPrefixes,
         shards: config.shards,
+        tuning: config.tuning,
         bus: bus.configured
           ? new NatsTermBus(bus.connection, { region: config.region })
           : undefined,
