@@ -41,7 +41,11 @@ async function withWriters<T>(
   measure: (plain: Write, fenced: Write) => Promise<T>,
 ): Promise<T> {
   const pool = new pg.Pool({ connectionString: url, max: WRITERS });
-  const cluster = new Cluster({ region: 'us-east', shards: [{ name: 'main', url, readUrl }] });
+  const cluster = new Cluster({
+    region: 'us-east',
+    shards: [{ name: 'main', url, readUrl }],
+    logger: { info() {}, warn() {}, error: console.error },
+  });
   const shard = cluster.shard();
   cluster.start();
   await shard.install();
@@ -117,14 +121,16 @@ async function countRoundTrips(primary: ScratchPostgres): Promise<Finding> {
     }
     return median(counts);
   };
-  const [plain, fenced] = await withWriters(url, undefined, async (plainWrite, fencedWrite) => [
-    await perWrite(plainWrite),
-    await perWrite(fencedWrite),
-  ]);
+  const [plain, fenced] = await withWriters(
+    url,
+    undefined,
+    async (plainWrite, fencedWrite) =>
+      [await perWrite(plainWrite), await perWrite(fencedWrite)] as const,
+  );
   proxy.close();
   return {
     what: 'Round trips to the writer',
     measured: `${fenced} against ${plain}`,
-    target: { text: 'no more than plain', met: fenced === plain },
+    target: { text: 'no more than plain', met: fenced <= plain },
   };
 }

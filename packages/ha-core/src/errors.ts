@@ -13,6 +13,7 @@ const REFUSALS = {
   unrecorded_timeline: 'the database was promoted or restored without cluster_promote',
   closed: 'an operator has closed the shard to writes',
   switching: 'the primary is being moved',
+  buffer_full: 'the primary is being moved, and too many writes are waiting for it',
   read_only: 'the primary is set to read-only',
   no_synchronous_standby: 'no synchronous standby is connected, so a commit would not be durable',
   overloaded: 'too many writes are waiting',

@@ -28,6 +28,10 @@ export interface Tuning {
   readonly poolSize: number;
   /** Calls that may wait for one of those connections. */
   readonly poolQueue: number;
+  /** Writes that may be held through a switchover, their `bytes` in all, and how long each. */
+  readonly bufferRequests: number;
+  readonly bufferBytes: number;
+  readonly bufferTimeoutMs: number;
 }
 
 export interface ClusterOptions {
@@ -77,6 +81,9 @@ export function withDefaults(options: ClusterOptions): Settings {
     watermarkIntervalMs: 1_000,
     poolSize: 10,
     poolQueue: 1_000,
+    bufferRequests: 1_000,
+    bufferBytes: 64 * 1024 * 1024,
+    bufferTimeoutMs: 10_000,
     ...options.tuning,
   };
 }

@@ -1,3 +1,5 @@
+import { SuccessorWatch } from './buffer/successor-watch.ts';
+import { WriteBuffer, type BufferExit } from './buffer/write-buffer.ts';
 import { parseHostList } from './connections/host-list.ts';
 import { WriterUnavailableError } from './errors.ts';
 import { LeaseManager } from './leases/lease-manager.ts';
@@ -19,7 +21,7 @@ import { read, type ReadOptions } from './transactions/reader.ts';
 import { ReplicaWitness } from './transactions/replica-witness.ts';
 import type { Work } from './transactions/transaction.ts';
 import { Writer, type WriteOptions } from './transactions/writer.ts';
-import { Deadline, within } from './waiting/deadline.ts';
+import { within } from './waiting/deadline.ts';
 import { sharedController } from './waiting/repeat.ts';
 
 /** One database with its standbys. Get it from `Cluster.shard`. */
@@ -31,6 +33,7 @@ export class Shard {
   readonly #watcher: ShardWatcher;
   readonly #witness: ReplicaWitness | undefined;
   readonly #writer: Writer;
+  readonly #buffer: WriteBuffer;
   readonly #leases: LeaseManager;
   readonly #meter: RpoMeter;
 
@@ -50,7 +53,9 @@ export class Shard {
     const replica = nodes.find(({ local }) => local);
     const witness = replica && new ReplicaWitness(replica, watcher, settings.drPrefixes);
     const fence = { watcher, witness, commitTimeoutMs: settings.commitTimeoutMs };
-    const writer = new Writer(fence, settings.transactionTimeoutMs);
+    const buffer = new WriteBuffer(view, settings, () => successorWatch.look());
+    const successorWatch: SuccessorWatch = new SuccessorWatch(watcher, () => buffer.size, stopped);
+    const writer = new Writer(fence, buffer, settings);
     const direct = options.directUrl ? parseHostList(options.directUrl) : undefined;
 
     this.name = options.name;
@@ -60,6 +65,7 @@ export class Shard {
     this.#watcher = watcher;
     this.#witness = witness;
     this.#writer = writer;
+    this.#buffer = buffer;
     this.#leases = new LeaseManager({ fence, writer, settings, direct }, stopped);
     logChanges(view, settings.logger);
     view.on('change', () => {
@@ -115,17 +121,19 @@ export class Shard {
   }
 
   /** Refuses as a write would, so that costly preparation can be skipped. It reserves nothing. */
-  async requireWriter({ signal }: { readonly signal?: AbortSignal } = {}): Promise<void> {
-    const deadline = new Deadline(this.#settings.transactionTimeoutMs, signal);
-    try {
-      await this.#watcher.findWriter(deadline.signal);
-    } catch (error) {
-      signal?.throwIfAborted();
-      this.#writer.fencedTotal++;
-      throw error;
-    } finally {
-      deadline.end();
-    }
+  requireWriter({ signal }: { readonly signal?: AbortSignal } = {}): Promise<void> {
+    return this.#writer.require({ signal });
+  }
+
+  /**
+   * Tells every process on the bus that a planned move will take at most `forMs`, or with 0 that it
+   * is over. It waits for nobody and never rejects: the database says the same to all who write.
+   */
+  async announceSwitchover(forMs: number): Promise<void> {
+    const { bus, probeTimeoutMs } = this.#settings;
+    await within(probeTimeoutMs, this.#running.signal, async (signal) =>
+      bus?.announceSwitchover(this.name, forMs, signal),
+    ).catch(() => {});
   }
 
   /** Creates the fence in a new, unmanaged shard. Does nothing if any configured node has it. */
@@ -164,6 +172,11 @@ export class Shard {
 
   leases(): Lease[] {
     return this.#leases.leases;
+  }
+
+  /** How many writes are held for a switchover now, and how earlier ones left. */
+  buffer(): { readonly held: number; readonly exits: Readonly<Record<BufferExit, number>> } {
+    return { held: this.#buffer.size, exits: this.#buffer.exits };
   }
 
   /** How many writes the fence has refused. */

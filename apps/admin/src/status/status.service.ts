@@ -46,7 +46,10 @@ export class StatusService {
 async function tryFence(shard: Shard): Promise<string | undefined> {
   const passed = new Error('The fence let the transaction begin.');
   const outcome = await shard
-    .write(() => Promise.reject(passed), { signal: AbortSignal.timeout(FENCE_TIMEOUT_MS) })
+    .write((tx) => tx.query('SELECT').then(() => Promise.reject(passed)), {
+      signal: AbortSignal.timeout(FENCE_TIMEOUT_MS),
+      hold: false,
+    })
     .catch((error: unknown) => error);
   if (outcome === passed) return undefined;
   const reason =

@@ -1,4 +1,4 @@
-import { within } from '../waiting/deadline.ts';
+import { Deadline, within } from '../waiting/deadline.ts';
 import type { Endpoint } from './host-list.ts';
 import { Session } from './session.ts';
 
@@ -16,6 +16,8 @@ export class PoolOverflowError extends Error {
  */
 export class SessionPool {
   readonly #endpoint: Endpoint;
+  readonly #prepare: ((session: Session) => Promise<void>) | undefined;
+  readonly #size: number;
   readonly #maxWaiters: number;
   readonly #waiters = new Set<() => void>();
   /** The most recently used is last. */
@@ -26,10 +28,22 @@ export class SessionPool {
   #readOnly = false;
   #closed = false;
 
-  constructor(endpoint: Endpoint, size: number, maxWaiters: number) {
+  constructor(
+    endpoint: Endpoint,
+    size: number,
+    maxWaiters: number,
+    prepare?: (session: Session) => Promise<void>,
+  ) {
+    this.#prepare = prepare;
     this.#endpoint = endpoint;
+    this.#size = size;
     this.#freeSlots = size;
     this.#maxWaiters = maxWaiters;
+  }
+
+  /** Idle, in use or being opened. */
+  get sessions(): number {
+    return this.#idle.length + this.#size - this.#freeSlots;
   }
 
   /** Every session taken must be given to `release`. */
@@ -37,20 +51,10 @@ export class SessionPool {
     signal.throwIfAborted();
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await this.#awaitSlot(signal);
-    try {
-      for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) {
-        if (idle.session.usable) return idle.session;
-      }
-      const current = this.#current;
-      const session = await within(CONNECT_TIMEOUT_MS, signal, (connecting) =>
-        Session.open(this.#endpoint, connecting, this.#readOnly),
-      );
-      current.add(session);
-      return session;
-    } catch (error) {
-      this.#freeSlot();
-      throw error;
+    for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) {
+      if (idle.session.usable) return idle.session;
     }
+    return this.#open(signal);
   }
 
   /** Takes a session back, rolling back whatever is open without making the caller wait. */
@@ -80,9 +84,15 @@ export class SessionPool {
     }
   }
 
-  /** Opens a session ahead of need, if there is room and none is idle. */
-  async warm(signal: AbortSignal): Promise<void> {
-    if (this.#idle.length === 0 && this.#freeSlots > 0) this.release(await this.acquire(signal));
+  /** Opens sessions ahead of need, one at a time, until there are `count`. */
+  async warm(count: number, signal: AbortSignal): Promise<void> {
+    while (this.sessions < Math.min(count, this.#size) && this.#freeSlots > 0 && !this.#closed) {
+      this.#freeSlots--;
+      const session = await this.#open(signal);
+      const kept = session.usable && this.#current.has(session);
+      this.release(session);
+      if (!kept) return;
+    }
   }
 
   close(): void {
@@ -90,8 +100,32 @@ export class SessionPool {
     this.recycle();
   }
 
+  /** Fills a slot that has been taken, or frees it. */
+  async #open(signal: AbortSignal): Promise<Session> {
+    const current = this.#current;
+    const deadline = new Deadline(CONNECT_TIMEOUT_MS, signal);
+    let session: Session | undefined;
+    try {
+      const opened = (session = await Session.open(
+        this.#endpoint,
+        deadline.signal,
+        this.#readOnly,
+      ));
+      await opened.during(deadline.signal, async () => this.#prepare?.(opened));
+      current.add(opened);
+      return opened;
+    } catch (error) {
+      session?.destroy(error);
+      this.#freeSlot();
+      throw error;
+    } finally {
+      deadline.end();
+    }
+  }
+
   #putBack(session: Session): void {
-    if (session.usable && !this.#closed && this.#current.has(session)) {
+    const room = this.#idle.length < this.#size && !this.#closed;
+    if (session.usable && room && this.#current.has(session)) {
       this.#idle.push({ session, since: performance.now() });
     } else {
       session.close();

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { abortable } from '../waiting/deadline.ts';
 import type { Endpoint } from './host-list.ts';
+import { PrecededQuery, type Preamble } from './preceded-query.ts';
 
 export interface Queryable {
   query<Row extends pg.QueryResultRow = pg.QueryResultRow>(
@@ -17,6 +18,11 @@ export class Session implements Queryable {
   readonly client: pg.Client;
   /** Why this session can no longer be used. */
   failure: unknown;
+  /** Set once the server has the fence's settings for this timeout, and its gate query prepared. */
+  preparedTimeoutMs: number | undefined;
+  /** Whether the fence has let a write begin on this session, so that it leads to the shard. */
+  passedFence = false;
+  #lastQueryFailed = false;
 
   private constructor(config: pg.ClientConfig) {
     this.client = new pg.Client({
@@ -48,15 +54,41 @@ export class Session implements Queryable {
     return this.failure === undefined;
   }
 
+  /** pg reports an error before the status that follows it, so after one, assume so. */
   get inTransaction(): boolean {
-    return this.client.getTransactionStatus() !== 'I';
+    return this.#lastQueryFailed || this.client.getTransactionStatus() !== 'I';
   }
 
   query<Row extends pg.QueryResultRow = pg.QueryResultRow>(
     text: string,
     values?: unknown[],
   ): Promise<pg.QueryResult<Row>> {
-    return this.usable ? this.client.query<Row>(text, values) : Promise.reject(this.failure);
+    return new Promise((resolve, reject) => {
+      if (!this.usable) throw this.failure;
+      this.client.query<Row>(text, values ?? [], (error: Error | null, result) => {
+        this.#lastQueryFailed = Boolean(error);
+        if (error) reject(error);
+        else resolve(result);
+      });
+    });
+  }
+
+  /** As `query`, in one round trip with `preamble`. `onPreamble` gets its rows before this settles. */
+  queryAfter(
+    preamble: Preamble,
+    text: string,
+    values: unknown[],
+    onPreamble: (rows: readonly unknown[]) => void,
+  ): Promise<pg.QueryResult> {
+    return new Promise((resolve, reject) => {
+      const query = new PrecededQuery(preamble, text, values, (error, result) => {
+        this.#lastQueryFailed = Boolean(error);
+        onPreamble(query.preambleRows);
+        if (error) reject(error);
+        else resolve(result);
+      });
+      this.client.query(query);
+    });
   }
 
   /** Sends several statements in one round trip, and gives the last one's result. */

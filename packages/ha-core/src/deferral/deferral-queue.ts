@@ -93,7 +93,11 @@ export class DeferralQueue<Event> {
   async #appendNow(id: string, event: Event): Promise<string | undefined> {
     try {
       await within(APPEND_PATIENCE_MS, undefined, (signal) =>
-        this.shard.write((tx) => this.#append(tx, [{ id, event }]), { signal, idempotent: true }),
+        this.shard.write((tx) => this.#append(tx, [{ id, event }]), {
+          signal,
+          idempotent: true,
+          hold: false,
+        }),
       );
       return undefined;
     } catch (error) {

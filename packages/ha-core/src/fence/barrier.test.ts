@@ -22,29 +22,45 @@ const promote = () => db.sql(`SELECT cluster_promote('us-east')`);
 describe.each(['read committed', 'repeatable read', 'serializable'] as const)(
   'under %s',
   (isolation) => {
-    test('a promotion waits for the write in flight, and the write behind it sees the result', async () => {
-      const shard = open();
-      const held = heldOpen('before');
-      const before = shard.write(held.work, { isolation });
-      await held.entered;
+    test.each(['new', 'used'])(
+      'a promotion waits for the write in flight, and the write behind it, on a %s session, sees the result',
+      async (age) => {
+        const shard = open();
+        if (age === 'used') {
+          const both = [heldOpen('a'), heldOpen('b')];
+          const writes = both.map(({ work }) => shard.write(work));
+          await Promise.all(both.map(({ entered }) => entered));
+          for (const { proceed } of both) proceed();
+          await Promise.all(writes);
+          await db.sql('DELETE FROM notes');
+        }
+        const held = heldOpen('before');
+        const before = shard.write(held.work, { isolation });
+        await held.entered;
 
-      const promotion = db.sql(`SELECT cluster_promote('eu-west', open => false)`);
-      await backend(server, `wait_event = 'relation' AND query LIKE '%cluster_promote%'`);
-      const behind = outcomeOf(shard.write(note('behind'), { isolation }));
-      await backend(server, `wait_event = 'relation' AND query LIKE 'BEGIN%'`);
+        const promotion = db.sql(`SELECT cluster_promote('eu-west', open => false)`);
+        await backend(server, `wait_event = 'relation' AND query LIKE '%cluster_promote%'`);
+        const behind = outcomeOf(shard.write(note('behind'), { isolation }));
+        await backend(
+          server,
+          `wait_event = 'relation' AND query LIKE '${age === 'used' ? 'LOCK' : 'BEGIN'}%'`,
+        );
 
-      held.proceed();
-      expect(await before).toBe(1);
-      expect(await promotion).toEqual([{ cluster_promote: '2' }]);
-      expect(await behind).toMatchObject(refused('closed'));
-      expect(await db.notes()).toEqual(['before']);
-    });
+        held.proceed();
+        expect(await before).toBe(1);
+        expect(await promotion).toEqual([{ cluster_promote: '2' }]);
+        expect(await behind).toMatchObject(refused('closed'));
+        expect(await db.notes()).toEqual(['before']);
+      },
+    );
   },
 );
 
 test('a client that goes silent inside a write cannot hold the barrier', async () => {
   const frozen = await connect(db.url());
-  await frozen.query('BEGIN; LOCK cluster_barrier IN ROW SHARE MODE; SELECT cluster_gate(200)');
+  await frozen.query(
+    'BEGIN; LOCK cluster_barrier IN ROW SHARE MODE; SELECT cluster_settings(200, true)',
+  );
   expect(await promote()).toEqual([{ cluster_promote: '2' }]);
 });
 
@@ -112,6 +128,20 @@ test.each([
     expect(await db.notes()).toEqual(['before', 'later']);
   },
 );
+
+test('a first query that travels with BEGIN shows work nothing from a server that has changed', async () => {
+  const shard = open();
+  await shard.write(note('known'));
+  await db.sql(`UPDATE cluster_state SET shard = 'other'`);
+  const seen = [];
+  const peek = async (tx) => {
+    seen.push(await tx.query('SELECT * FROM notes WHERE body <> $1', ['']).catch(() => 'nothing'));
+    await note('swallowed')(tx).catch(() => {});
+  };
+  await expect(shard.write(peek)).rejects.toMatchObject(refused('wrong_shard'));
+  expect(seen).toEqual(['nothing']);
+  expect(await db.notes()).toEqual(['known']);
+});
 
 test('requests follow a new epoch; a pass ends with the one it began in', async () => {
   const shard = open();

@@ -1,10 +1,11 @@
 import type { Queryable } from '../connections/session.ts';
 import { isMissingObject } from '../connections/sql-state.ts';
+import { TIMELINE } from './schema.ts';
 import type { Term } from './term.ts';
 
 /** What one node says of itself, at one moment. */
 export interface NodeState {
-  /** What `cluster_gate()` returned. While that is unchanged, so is all here but `lagSeconds`. */
+  /** What `cluster_gate()` returned. While that is unchanged, so is all here but the two times. */
   readonly gate: string;
   readonly shard: string;
   readonly term: Term;
@@ -14,6 +15,11 @@ export interface NodeState {
   readonly promotedAt: Date;
   readonly promotedBy: string;
   readonly promotionReason: string | null;
+  /** The server's `cluster_name`. */
+  readonly name: string;
+  /** In a planned move: the next primary's name, and how much longer refused writes should wait. */
+  readonly switchingTo?: string;
+  readonly switchingMs: number;
   /** Tells one running server from another, and from itself before a restart. */
   readonly server: string;
   readonly inRecovery: boolean;
@@ -26,14 +32,14 @@ export interface NodeState {
   /** False after a dump was restored elsewhere, or `pg_upgrade`. */
   readonly recordedSystem: boolean;
   readonly synchronousStandbyNames: string;
-  /** Connected standbys, and those that can confirm a commit. Counted only under a synchronous set. */
+  /** Connected standbys, and those that can confirm a commit. */
   readonly standbys: number;
   readonly synchronousStandbys: number;
   /** The age of the newest watermark here. Absent if this epoch has none. */
   readonly lagSeconds?: number;
 }
 
-interface Row {
+export interface NodeStateRow {
   gate: string;
   shard: string;
   shard_id: string;
@@ -47,13 +53,31 @@ interface Row {
   promoted_at: Date;
   promoted_by: string;
   promotion_reason: string | null;
+  name: string;
+  switching_to: string | null;
+  switching_ms: number | null;
+  server: string;
+  current_timeline: string | null;
+  subscriber: boolean;
+  read_only: boolean;
   recorded_system: boolean;
+  standby_names: string;
+  standbys: (string | null)[];
   lag_seconds: number | null;
 }
 
-const QUERY = `
-  SELECT s.*, public.cluster_gate() AS gate,
+/** The gate is read first: if anything changes meanwhile, it is the gate that is out of date. */
+export const NODE_STATE_QUERY = `
+  SELECT public.cluster_gate() AS gate, s.*, current_setting('cluster_name') AS name,
+    date_part('epoch', s.switching_until - clock_timestamp()) * 1000 AS switching_ms,
+    date_part('epoch', pg_postmaster_start_time())::text AS server,
+    CASE WHEN NOT pg_is_in_recovery() THEN ${TIMELINE} END AS current_timeline,
+    EXISTS (SELECT FROM pg_subscription JOIN pg_database d ON d.oid = subdbid
+            WHERE d.datname = current_database()) AS subscriber,
+    current_setting('default_transaction_read_only')::boolean AS read_only,
     s.system_identifier = (SELECT system_identifier FROM pg_control_system()) AS recorded_system,
+    current_setting('synchronous_standby_names') AS standby_names,
+    ARRAY(SELECT sync_state FROM pg_stat_get_wal_senders()) AS standbys,
     (SELECT date_part('epoch', clock_timestamp() - w.written_at) FROM public.cluster_watermarks w
       WHERE w.epoch = s.epoch ORDER BY w.tick DESC LIMIT 1) AS lag_seconds
   FROM public.cluster_state s`;
@@ -61,7 +85,7 @@ const QUERY = `
 /** Takes no lock that a promotion holds. Undefined when the database has no fence. */
 export async function readNodeState(client: Queryable): Promise<NodeState | undefined> {
   try {
-    const [row] = (await client.query<Row>(QUERY)).rows;
+    const [row] = (await client.query<NodeStateRow>(NODE_STATE_QUERY)).rows;
     return row && toNodeState(row);
   } catch (error) {
     if (isMissingObject(error)) return undefined;
@@ -69,9 +93,7 @@ export async function readNodeState(client: Queryable): Promise<NodeState | unde
   }
 }
 
-function toNodeState(row: Row): NodeState {
-  const [, , server = '', timeline, subscriber, readOnly, standbys, synchronous, ...names] =
-    row.gate.split('|');
+export function toNodeState(row: NodeStateRow): NodeState {
   return {
     gate: row.gate,
     shard: row.shard,
@@ -87,16 +109,20 @@ function toNodeState(row: Row): NodeState {
     promotedAt: row.promoted_at,
     promotedBy: row.promoted_by,
     promotionReason: row.promotion_reason,
-    server,
-    inRecovery: timeline === '0',
-    subscriber: subscriber !== 'f',
-    readOnly: readOnly !== 'off',
+    name: row.name,
+    switchingTo: row.switching_to ?? undefined,
+    switchingMs: Math.max(0, row.switching_ms ?? 0),
+    server: row.server,
+    inRecovery: row.current_timeline === null,
+    subscriber: row.subscriber,
+    readOnly: row.read_only,
     recordedTimeline: Number(row.timeline),
-    timeline: Number(timeline) || undefined,
+    timeline: Number(row.current_timeline) || undefined,
     recordedSystem: row.recorded_system,
-    synchronousStandbyNames: names.join('|'),
-    standbys: Number(standbys),
-    synchronousStandbys: Number(synchronous),
+    synchronousStandbyNames: row.standby_names,
+    standbys: row.standbys.length,
+    synchronousStandbys: row.standbys.filter((state) => state !== 'async' && state !== 'potential')
+      .length,
     lagSeconds: row.lag_seconds === null ? undefined : Math.max(0, row.lag_seconds),
   };
 }

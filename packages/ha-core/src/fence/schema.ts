@@ -17,7 +17,7 @@ export interface FenceOptions {
 }
 
 /** `pg_control_checkpoint()` lags a promotion; the name of the current WAL file does not. */
-const TIMELINE = `('x' || left(pg_walfile_name(pg_current_wal_insert_lsn()), 8))::bit(32)::bigint`;
+export const TIMELINE = `('x' || left(pg_walfile_name(pg_current_wal_insert_lsn()), 8))::bit(32)::bigint`;
 const SYSTEM_IDENTIFIER = '(SELECT system_identifier FROM pg_control_system())';
 
 const TABLES = `
@@ -36,7 +36,10 @@ CREATE TABLE public.cluster_state (
   writer_region     text NOT NULL,
   promoted_at       timestamptz NOT NULL DEFAULT now(),
   promoted_by       text NOT NULL DEFAULT session_user,
-  promotion_reason  text
+  promotion_reason  text,
+  -- A planned move: the next primary's cluster_name, and until when refused writes should wait.
+  switching_to      text,
+  switching_until   timestamptz
 );
 
 -- Always empty. Writes lock it in ROW SHARE mode and promotions in EXCLUSIVE mode. It is a table of
@@ -59,42 +62,70 @@ CREATE TABLE public.cluster_watermarks (
   PRIMARY KEY (epoch, tick)
 );`;
 
+/**
+ * The gate: rows whose text changes whenever a verdict on this server could. The xmin stands for all of
+ * cluster_state, and `server` with "not in recovery" for the timeline. It runs in every transaction:
+ * as one row, with concat_ws and subqueries, it measured 30 µs more, a tenth of a small write.
+ */
+function gateQuery(server: string): string {
+  return `SELECT ${server} || xmin::text || pg_is_in_recovery()::text
+      || current_setting('default_transaction_read_only') || current_setting('synchronous_standby_names') AS part
+    FROM public.cluster_state
+    UNION ALL SELECT oid::text FROM pg_subscription
+    UNION ALL SELECT (pg_stat_get_wal_senders()).sync_state
+      WHERE current_setting('synchronous_standby_names') <> ''`;
+}
+
+export const PREPARED_GATE = 'cluster_gate';
+
+const SERVER = `(date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint || ' '`;
+
 const GATE = `
--- Everything that a transaction's right to proceed depends on, as one short text: while it reads the
--- same, so does the verdict. Given a timeout, it also sets up the calling transaction, with settings
--- that end with it and so are safe behind a pooler.
-CREATE FUNCTION public.cluster_gate(timeout_ms integer DEFAULT NULL) RETURNS text
-LANGUAGE plpgsql STABLE AS $gate$
-DECLARE
-  standby_names text := current_setting('synchronous_standby_names');
-  timeline bigint := 0;
-  senders text := '0|0';
-  ignored text;
+CREATE FUNCTION public.cluster_gate() RETURNS text LANGUAGE plpgsql STABLE AS $gate$
 BEGIN
-  IF timeout_ms IS NOT NULL THEN
-    -- A commit whose wait for a standby is cut short says so only in a warning.
-    ignored := set_config('statement_timeout', timeout_ms::text, true)
-      || set_config('idle_in_transaction_session_timeout', timeout_ms::text, true)
-      || set_config('client_min_messages', 'warning', true);
-    IF current_setting('synchronous_commit') IN ('off', 'local', 'remote_write') THEN
-      ignored := set_config('synchronous_commit', 'on', true);
+  RETURN (SELECT array_to_string(array_agg(part), '|', '') FROM (${gateQuery(SERVER)}) parts);
+END $gate$;
+
+-- What a fenced transaction relies on. A commit whose wait for a standby is cut short says so only
+-- in a warning. Local settings end with the transaction, and so are safe behind a pooler.
+CREATE FUNCTION public.cluster_settings(timeout_ms integer, is_local boolean) RETURNS void
+LANGUAGE plpgsql AS $settings$
+BEGIN
+  PERFORM set_config('statement_timeout', timeout_ms::text, is_local),
+    set_config('idle_in_transaction_session_timeout', timeout_ms::text, is_local),
+    set_config('client_min_messages', 'warning', is_local),
+    set_config('synchronous_commit',
+      CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, is_local);
+END $settings$;
+
+-- Does once what each transaction would otherwise repeat, which halves the fence's cost. Only if the
+-- client was told this backend's own pid: a pooler makes one up, and shares the backend with others.
+CREATE FUNCTION public.cluster_prepare_session(announced_pid integer, timeout_ms integer) RETURNS boolean
+LANGUAGE plpgsql AS $prepare$
+BEGIN
+  IF announced_pid IS DISTINCT FROM pg_backend_pid() THEN RETURN false; END IF;
+  PERFORM public.cluster_settings(timeout_ms, false);
+  EXECUTE format($query$PREPARE ${PREPARED_GATE} AS ${gateQuery('%L')}$query$, ${SERVER});
+  RETURN true;
+END $prepare$;
+
+-- Returns as soon as this server looks able to take a write, or at the timeout.
+CREATE FUNCTION public.cluster_await_writable(timeout_ms integer) RETURNS boolean
+LANGUAGE plpgsql AS $await$
+DECLARE
+  deadline timestamptz := clock_timestamp() + timeout_ms * interval '1 ms';
+BEGIN
+  WHILE clock_timestamp() < deadline LOOP
+    IF NOT pg_is_in_recovery() THEN
+      PERFORM FROM public.cluster_state WHERE mode = 'open'
+        AND (current_setting('synchronous_standby_names') = '' OR EXISTS (
+          SELECT FROM pg_stat_get_wal_senders() WHERE coalesce(sync_state, 'sync') IN ('sync', 'quorum')));
+      IF FOUND THEN RETURN true; END IF;
     END IF;
-  END IF;
-  IF NOT pg_is_in_recovery() THEN
-    timeline := ${TIMELINE};
-    IF standby_names <> '' THEN
-      -- Without pg_monitor sync_state is null, and any standby may be the synchronous one.
-      SELECT count(*) || '|' || count(*) FILTER (WHERE coalesce(sync_state, 'sync') IN ('sync', 'quorum'))
-        INTO senders FROM pg_stat_get_wal_senders();
-    END IF;
-  END IF;
-  RETURN (
-    SELECT concat_ws('|', s.term, s.xmin, date_part('epoch', pg_postmaster_start_time()), timeline,
-      EXISTS (SELECT FROM pg_subscription WHERE subdbid =
-        (SELECT oid FROM pg_database WHERE datname = current_database())),
-      current_setting('default_transaction_read_only'), senders, standby_names)
-    FROM (SELECT term, xmin FROM public.cluster_state) s);
-END $gate$;`;
+    PERFORM pg_sleep(0.001);
+  END LOOP;
+  RETURN false;
+END $await$;`;
 
 const PROMOTE = `
 CREATE FUNCTION public.cluster_promote(
@@ -135,7 +166,9 @@ BEGIN
     writer_region = region,
     promoted_at = clock_timestamp(),
     promoted_by = actor,
-    promotion_reason = reason
+    promotion_reason = reason,
+    switching_to = NULL,
+    switching_until = NULL
   RETURNING epoch INTO raised;
   RETURN raised;
 END $promote$;

@@ -38,6 +38,10 @@ export function judge(observation: Observation, knowledge: Knowledge): Verdict {
   if (heads.length > 1) return { role: 'stale', refusal: 'conflicting_promotion' };
   if (heads[0]?.id !== state.term.id) return { role: 'stale', refusal: 'stale_epoch' };
   if (state.timeline !== state.recordedTimeline || !state.recordedSystem) {
+    // The target of a switchover, between its promotion and its new term.
+    if (state.mode === 'switching' && state.switchingTo === state.name) {
+      return { role: 'reader', refusal: 'switching' };
+    }
     return { role: 'stale', refusal: 'unrecorded_timeline' };
   }
 

@@ -24,6 +24,7 @@ const SHARD_GAUGES: readonly [name: string, help: string, read: (shard: Shard) =
     'writer 1, reader 0, stale -1, unknown -2',
     (s) => ROLE_VALUES[s.status().writer.role],
   ],
+  ['cluster_buffer_held', 'Writes held for a switchover', (s) => s.buffer().held],
   ['cluster_epoch', 'The highest epoch seen', (s) => s.status().highest_epoch],
   [
     'cluster_replica_lag_seconds',
@@ -77,6 +78,19 @@ export function registerClusterMetrics(
       ),
     );
   }
+  expose(
+    Counter,
+    registry,
+    `${prefix}_cluster_buffer_exits_total`,
+    'How held writes left the buffer',
+    () =>
+      shards.flatMap((shard) =>
+        Object.entries(shard.buffer().exits).map(([exit, count]): Series => [
+          { region, shard: shard.name, exit },
+          count,
+        ]),
+      ),
+  );
   const { rpo_target_seconds: target } = cluster.health().topology;
   expose(
     Gauge,
@@ -119,7 +133,7 @@ function expose(
   const metric: Gauge | Counter = new Kind({
     name,
     help,
-    labelNames: ['region', 'shard', 'lease'],
+    labelNames: ['region', 'shard', 'lease', 'exit'],
     registers: [registry],
     collect() {
       metric.reset();

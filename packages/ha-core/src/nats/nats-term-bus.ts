@@ -2,11 +2,14 @@ import { jetstream, JetStreamApiCodes, JetStreamApiError } from '@nats-io/jetstr
 import { Kvm, type KV } from '@nats-io/kv';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { z } from 'zod';
-import type { TermBus } from '../fence/term-bus.ts';
+import type { BusListener, TermBus } from '../fence/term-bus.ts';
 import { MAX_ANCESTORS, MAX_HEADS, mergeHeads, type Term } from '../fence/term.ts';
 import { abortable } from '../waiting/deadline.ts';
 
 const JETSTREAM_TIMEOUT_MS = 2_000;
+const MAX_SWITCHOVER_MS = 3_600_000;
+
+type Topic = 'fence' | 'switchover';
 
 /** A fence event, and the retained value. This is a stored format. */
 const eventSchema = z.object({
@@ -22,6 +25,9 @@ const eventSchema = z.object({
     )
     .max(MAX_HEADS),
 });
+
+/** It expires by itself, so one that is never lifted does no lasting harm. */
+const switchoverSchema = z.object({ for_ms: z.number().min(0).max(MAX_SWITCHOVER_MS) });
 
 /**
  * Fence events on a core subject, which crosses regions. Each process also merges what it knows into
@@ -43,16 +49,29 @@ export class NatsTermBus implements TermBus {
     this.#bucketName = `${prefix}_fence_${region}`;
   }
 
-  listen(shard: string, onTerms: (terms: readonly Term[]) => void, signal: AbortSignal): void {
+  listen(shard: string, listener: BusListener, signal: AbortSignal): void {
     // A connection that failed is reported by `exchange`.
     abortable(this.#connection, signal)
       .then((connection) => {
-        const subscription = connection.subscribe(this.#subject(shard), {
-          callback: (error, message) => onTerms(error ? [] : (decode(message.string()) ?? [])),
-        });
-        signal.addEventListener('abort', () => subscription.unsubscribe());
+        const on = <T>(topic: Topic, schema: z.ZodType<T>, handle: (value: T) => void): void => {
+          const subscription = connection.subscribe(this.#subject(topic, shard), {
+            callback: (error, message) => {
+              const value = error ? undefined : decode(schema, message.string());
+              if (value) handle(value);
+            },
+          });
+          signal.addEventListener('abort', () => subscription.unsubscribe());
+        };
+        on('fence', eventSchema, ({ heads }) => listener.onTerms(heads));
+        on('switchover', switchoverSchema, ({ for_ms }) => listener.onSwitchover(for_ms));
       })
       .catch(() => {});
+  }
+
+  async announceSwitchover(shard: string, forMs: number, signal: AbortSignal): Promise<void> {
+    const connection = await abortable(this.#connection, signal);
+    const for_ms = Math.min(forMs, MAX_SWITCHOVER_MS);
+    connection.publish(this.#subject('switchover', shard), JSON.stringify({ for_ms }));
   }
 
   async exchange(
@@ -61,7 +80,7 @@ export class NatsTermBus implements TermBus {
     signal: AbortSignal,
   ): Promise<readonly Term[]> {
     const connection = await abortable(this.#connection, signal);
-    if (heads.length > 0) connection.publish(this.#subject(shard), encode(heads));
+    if (heads.length > 0) connection.publish(this.#subject('fence', shard), encode(heads));
     for (;;) {
       signal.throwIfAborted();
       try {
@@ -88,7 +107,7 @@ export class NatsTermBus implements TermBus {
       jetstream(connection, { timeout: JETSTREAM_TIMEOUT_MS }),
     ).create(this.#bucketName, { history: 1 }));
     const entry = await bucket.get(shard);
-    const retained = entry?.operation === 'PUT' ? decode(entry.string()) : [];
+    const retained = entry?.operation === 'PUT' ? decode(eventSchema, entry.string())?.heads : [];
     if (!retained) throw new Error(`the value in ${this.#bucketName} has an unknown format`);
     const merged = mergeHeads(retained, heads);
     if (merged !== retained) {
@@ -97,8 +116,8 @@ export class NatsTermBus implements TermBus {
     return merged;
   }
 
-  #subject(shard: string): string {
-    return `${this.#prefix}.fence.${shard}`;
+  #subject(topic: Topic, shard: string): string {
+    return `${this.#prefix}.${topic}.${shard}`;
   }
 }
 
@@ -106,9 +125,9 @@ function encode(heads: readonly Term[]): string {
   return JSON.stringify({ format: 1, heads });
 }
 
-function decode(text: string): readonly Term[] | undefined {
+function decode<T>(schema: z.ZodType<T>, text: string): T | undefined {
   try {
-    return eventSchema.parse(JSON.parse(text)).heads;
+    return schema.parse(JSON.parse(text));
   } catch {
     return undefined;
   }

@@ -40,9 +40,15 @@ export function rankReaders<N extends Candidate>(
 ): N[] {
   const readable = nodes.filter((node) => node.state && node.verdict.refusal !== 'wrong_shard');
   const leastLag = Math.min(...readable.map((node) => node.state?.lagSeconds ?? Infinity));
+  // Once the primary has drained, its successor has every write, and is where the next will be.
+  const drained = nodes.find(
+    ({ verdict }) => verdict.role === 'writer' && verdict.refusal === 'switching',
+  );
   const keys = (node: N): number[] => {
     const behind = (node.state?.lagSeconds ?? 0) > leastLag + MAX_REPLICA_LAG_SECONDS;
-    const writer = node.verdict.role === 'writer';
+    const writer = drained?.state?.switchingTo
+      ? node.state?.name === drained.state.switchingTo
+      : node.verdict.role === 'writer';
     return [
       Number(node.suspect),
       Number(node.verdict.role === 'stale'),

@@ -1,6 +1,8 @@
 import type { Endpoint } from '../connections/host-list.ts';
 import { SessionPool } from '../connections/session-pool.ts';
+import type { Session } from '../connections/session.ts';
 import type { NodeState } from '../fence/node-state.ts';
+import { prepareSession } from '../fence/prepare-session.ts';
 import type { Observation, Verdict } from '../fence/verdict.ts';
 import type { Tuning } from '../options.ts';
 import { sharedController } from '../waiting/repeat.ts';
@@ -37,8 +39,10 @@ export class DatabaseNode implements Candidate {
     this.listedAsWriter = listing.listedAsWriter;
     this.local = listing.local;
     this.movable = listing.movable;
-    this.reads = new SessionPool(endpoint, tuning.poolSize, tuning.poolQueue);
-    this.writes = new SessionPool(endpoint, tuning.poolSize, tuning.poolQueue);
+    const prepare = (session: Session): Promise<void> =>
+      prepareSession(session, tuning.transactionTimeoutMs);
+    this.reads = new SessionPool(endpoint, tuning.poolSize, tuning.poolQueue, prepare);
+    this.writes = new SessionPool(endpoint, tuning.poolSize, tuning.poolQueue, prepare);
   }
 
   get state(): NodeState | undefined {
@@ -77,7 +81,8 @@ export class DatabaseNode implements Candidate {
     this.verdict = verdict;
     if (verdict.role === 'unknown' || !this.listedAsWriter) return;
     // A listed standby refuses writes by itself, and its sessions stay warm for its promotion.
-    const fenced = verdict.role !== 'writer' && (this.movable || verdict.refusal !== 'standby');
+    const standby = verdict.refusal === 'standby' || verdict.refusal === 'switching';
+    const fenced = verdict.role !== 'writer' && (this.movable || !standby);
     if (fenced === this.poolFenced) return;
     this.poolFenced = fenced;
     this.writes.recycle(fenced);

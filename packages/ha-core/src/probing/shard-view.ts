@@ -23,7 +23,12 @@ export class ShardView extends EventEmitter<{ change: []; term: [] }> implements
   term: Term | undefined;
   readers: Record<'writer' | 'replica', readonly DatabaseNode[]> = { writer: [], replica: [] };
 
+  /** The node that a planned move is making the primary. */
+  successor: DatabaseNode | undefined;
+
   readonly #pinned: boolean;
+  /** On the monotonic clock: what the database says, and what the bus does. */
+  readonly #switching = { markedUntil: 0, announcedUntil: 0 };
   #pin: Term | undefined;
   #awaitingBus = true;
   #ended: 'stopped' | 'superseded' | undefined;
@@ -45,6 +50,15 @@ export class ShardView extends EventEmitter<{ change: []; term: [] }> implements
   get ownHeads(): readonly Term[] {
     const shardId = this.shardId ?? this.readers.writer[0]?.state?.term.shardId;
     return this.heads.filter((head) => head.shardId === shardId);
+  }
+
+  /** Until when a refusal should be taken for the pause of a planned move. */
+  get switchingUntil(): number {
+    return Math.max(this.#switching.markedUntil, this.#switching.announcedUntil);
+  }
+
+  expectSwitchover(forMs: number): void {
+    this.#switching.announcedUntil = performance.now() + forMs;
   }
 
   observe(node: DatabaseNode, observation: Observation, askedAt: number): void {
@@ -93,11 +107,24 @@ export class ShardView extends EventEmitter<{ change: []; term: [] }> implements
 
     const { node, refusal } = chooseWriter(this.nodes);
     this.writer = node;
+    this.#noteSwitchover();
     if (this.#ended) this.refusal = this.#ended;
     else if (!this.settled) this.refusal = 'starting';
     else if (!this.shardId && claims.size > 1) this.refusal = 'wrong_shard';
     else if (heads.length > 1) this.refusal = 'conflicting_promotion';
     else this.refusal = refusal;
     this.emit('change');
+  }
+
+  /** Goes by the primary, or while that is away, by any node in the present term. */
+  #noteSwitchover(): void {
+    const { writer, term } = this;
+    const sources = writer?.verdict.role === 'writer' ? [writer] : this.nodes;
+    const marked = sources.find(({ state }) => state?.switchingMs && state.term.id === term?.id);
+    const next = marked?.state?.switchingTo;
+    this.#switching.markedUntil = marked?.state ? marked.observedAt + marked.state.switchingMs : 0;
+    this.successor = this.nodes.find(
+      (node) => node.listedAsWriter && next && node.state?.name === next,
+    );
   }
 }

@@ -1,6 +1,4 @@
 import type { Session } from '../connections/session.ts';
-import { WriterUnavailableError } from '../errors.ts';
-import { readNodeState } from '../fence/node-state.ts';
 import type { Observation } from '../fence/verdict.ts';
 import { describeError } from '../logger.ts';
 import type { Settings } from '../options.ts';
@@ -48,7 +46,11 @@ export class ShardWatcher implements ProbeSink {
       if (view.settled) this.probe();
       void this.#exchangeTerms();
     });
-    bus?.listen(view.shard, (terms) => view.learn(terms), this.#stopped);
+    const onSwitchover = (forMs: number): void => {
+      view.expectSwitchover(forMs);
+      this.probe();
+    };
+    bus?.listen(view.shard, { onTerms: (terms) => view.learn(terms), onSwitchover }, this.#stopped);
     void repeat(probeIntervalMs, this.#stopped, () => {
       this.probe();
       // Each cycle, since an event sent during a partition or an outage of the bus is lost.
@@ -84,30 +86,23 @@ export class ShardWatcher implements ProbeSink {
     await this.#changed.until(done, this.#settings.probeTimeoutMs + RECHECK_MS, signal);
   }
 
-  /** The node to write to. A refusal is never given from an old answer. */
-  async findWriter(signal: AbortSignal): Promise<DatabaseNode> {
-    const { view } = this;
+  /** The node to write to, if there is no reason to ask again first. */
+  get readyWriter(): DatabaseNode | undefined {
     this.#keepWarm = true;
-    if (view.refusal === 'starting') await this.settle(signal);
-    const final = (): boolean => [undefined, 'stopped', 'superseded'].includes(view.refusal);
-    if (!final() || view.writer?.suspect) {
-      await this.recheck(() => final() && !view.writer?.suspect, signal);
-    }
-    if (view.writer && !view.refusal) return view.writer;
-    throw new WriterUnavailableError(view.shard, view.refusal ?? 'unreachable');
+    const { writer, refusal } = this.view;
+    return refusal || writer?.suspect ? undefined : writer;
   }
 
-  /**
-   * What the server behind `session` is, given the gate it has just returned. It costs a round trip
-   * only when the gate differs from the last one seen, and the view then learns of the change.
-   */
-  async identify(node: DatabaseNode, session: Session, gate: string | null): Promise<Observation> {
-    if (node.state?.gate === gate) return node.observation;
-    const askedAt = performance.now();
-    const state = await readNodeState(session);
-    const observation: Observation = state ? { kind: 'state', state } : { kind: 'not_installed' };
-    this.view.observe(node, observation, askedAt);
-    return observation;
+  /** Waits briefly for a usable writer or for `enough`, so that no refusal rests on an old answer. */
+  async seekWriter(signal: AbortSignal, enough: () => boolean): Promise<void> {
+    const { view } = this;
+    const done = (): boolean =>
+      this.readyWriter !== undefined ||
+      view.refusal === 'stopped' ||
+      view.refusal === 'superseded' ||
+      enough();
+    if (view.refusal === 'starting') await this.settle(signal);
+    if (!done()) await this.recheck(done, signal);
   }
 
   observe(node: DatabaseNode, observation: Observation, askedAt: number): void {
@@ -117,7 +112,7 @@ export class ShardWatcher implements ProbeSink {
   async afterProbe(node: DatabaseNode, session: Session, signal: AbortSignal): Promise<void> {
     if (!node.state) return;
     if (this.#keepWarm && node.listedAsWriter && !node.poolFenced) {
-      node.writes.warm(node.reachable).catch(() => {});
+      node.writes.warm(1, node.reachable).catch(() => {});
     }
     for (const chore of this.#chores) {
       await session

@@ -1,6 +1,6 @@
 import type { Session } from '../connections/session.ts';
 import { provesRollback } from '../connections/sql-state.ts';
-import { Deadline } from '../waiting/deadline.ts';
+import { TimeoutError } from '../waiting/deadline.ts';
 import type { OpenTransaction } from './transaction.ts';
 
 export type CommitOutcome =
@@ -27,20 +27,21 @@ export async function commit(
     if (notice.routine === 'SyncRepWaitForLSN') unconfirmed = new Error(notice.message);
   };
   session.client.on('notice', onNotice);
-  const deadline = new Deadline(timeoutMs);
+  const overdue = setTimeout(
+    () => session.destroy(new TimeoutError('the commit was not confirmed in time')),
+    timeoutMs,
+  );
   try {
-    const { command } = await session.during(deadline.signal, () =>
-      session.script(tx.wroteRows ? 'COMMIT' : WRITE_AND_COMMIT),
-    );
+    const { command } = await session.script(tx.wroteRows ? 'COMMIT' : WRITE_AND_COMMIT);
     if (unconfirmed) return { kind: 'unknown', error: unconfirmed };
     // After a swallowed error, the server answers COMMIT with ROLLBACK.
     return command === 'COMMIT' ? { kind: 'done' } : { kind: 'not_done', error: tx.error };
   } catch (error) {
     if (provesRollback(error)) return { kind: 'not_done', error: tx.error ?? error };
     session.destroy(error);
-    return { kind: 'unknown', error };
+    return { kind: 'unknown', error: session.failure };
   } finally {
-    deadline.end();
+    clearTimeout(overdue);
     session.client.off('notice', onNotice);
   }
 }

@@ -6,7 +6,9 @@ import type { Term } from '../fence/term.ts';
 import { judge } from '../fence/verdict.ts';
 import type { DatabaseNode } from '../probing/database-node.ts';
 import type { ShardWatcher } from '../probing/shard-watcher.ts';
+import { begin } from './begin.ts';
 import { commit } from './commit.ts';
+import { DeferredOpening } from './deferred-opening.ts';
 import type { ReplicaWitness } from './replica-witness.ts';
 import { OpenTransaction, type Work } from './transaction.ts';
 
@@ -16,6 +18,8 @@ const ISOLATION = {
   serializable: 'SERIALIZABLE',
 } as const;
 export type Isolation = keyof typeof ISOLATION;
+
+const LOCK_BARRIER = 'LOCK public.cluster_barrier IN ROW SHARE MODE';
 
 export interface Fence {
   readonly watcher: ShardWatcher;
@@ -50,6 +54,7 @@ export type AttemptOutcome<T> =
 export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<AttemptOutcome<T>> {
   const { watcher, witness } = fence;
   const { node, session, pin } = attempt;
+  const begunAt = performance.now();
   let tx: OpenTransaction | undefined;
 
   const refusalOf = (state: NodeState): Refusal | undefined => {
@@ -59,24 +64,39 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
     return (state === node.state ? node.verdict : judge({ kind: 'state', state }, view)).refusal;
   };
 
-  const prepare = async (): Promise<AttemptOutcome<T>> => {
-    const { rows } = await session.script<{ gate: string | null }>(
-      `BEGIN ISOLATION LEVEL ${ISOLATION[attempt.isolation]};` +
-        'LOCK TABLE public.cluster_barrier IN ROW SHARE MODE;' +
-        `SELECT public.cluster_gate(${Math.ceil(attempt.timeoutMs)}) gate`,
-    );
-    const seen = await watcher.identify(node, session, rows[0]?.gate ?? null);
-    if (seen.kind !== 'state') return { kind: 'refused', refusal: seen.kind };
-    let refusal = refusalOf(seen.state);
+  const runWork = async (
+    state: NodeState,
+    deferred?: DeferredOpening,
+  ): Promise<AttemptOutcome<T>> => {
+    let refusal = refusalOf(state);
     if (refusal) return { kind: 'refused', refusal };
+    session.passedFence = true;
 
-    tx = new OpenTransaction(session, seen.state.term.epoch);
+    tx = new OpenTransaction(session, state.term.epoch, deferred);
     const value = await tx.run(attempt.work);
+    await deferred?.open();
 
-    if (witness?.isNeededFor(seen.state) && !node.local) await witness.consult();
+    if (witness?.isNeededFor(state) && !node.local) await witness.consult(begunAt);
     // A later term may have been heard of meanwhile, from the replica or from anywhere else.
-    refusal = refusalOf(seen.state);
+    refusal = refusalOf(state);
     return refusal ? { kind: 'refused', refusal } : { kind: 'done', value };
+  };
+
+  const prepare = async (): Promise<AttemptOutcome<T>> => {
+    const opening = [`BEGIN ISOLATION LEVEL ${ISOLATION[attempt.isolation]}`, LOCK_BARRIER];
+    const { state } = node;
+    if (state && session.passedFence && session.preparedTimeoutMs === attempt.timeoutMs) {
+      const deferred = new DeferredOpening(session, opening, state.gate);
+      try {
+        return await runWork(state, deferred);
+      } catch (error) {
+        if (!deferred.missed) throw error;
+      }
+      tx = undefined;
+      await session.query('ROLLBACK');
+    }
+    const seen = await begin(watcher.view, node, session, opening.join(';'), attempt.timeoutMs);
+    return seen.kind === 'state' ? runWork(seen.state) : { kind: 'refused', refusal: seen.kind };
   };
 
   let prepared: AttemptOutcome<T>;

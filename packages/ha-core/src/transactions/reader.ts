@@ -6,6 +6,7 @@ import { judge } from '../fence/verdict.ts';
 import type { DatabaseNode } from '../probing/database-node.ts';
 import type { ShardWatcher } from '../probing/shard-watcher.ts';
 import { Deadline } from '../waiting/deadline.ts';
+import { begin } from './begin.ts';
 import { OpenTransaction, type Work } from './transaction.ts';
 
 const MAX_ATTEMPTS = 6;
@@ -93,16 +94,15 @@ async function readOn<T>(
   let tx: OpenTransaction | undefined;
   try {
     const open = (session = await node.reads.acquire(beginning.signal));
-    const seen = await open.during(beginning.signal, async () => {
-      const { rows } = await open.script<{ gate: string | null }>(
-        'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;' +
-          `SELECT public.cluster_gate(${Math.ceil(call.timeoutMs)}) gate`,
-      );
-      return watcher.identify(node, open, rows[0]?.gate ?? null);
-    });
+    const seen = await open.during(beginning.signal, () =>
+      begin(view, node, open, 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', call.timeoutMs),
+    );
     if (seen.kind !== 'state') return { kind: 'outranked' };
     const { role, refusal } = judge(seen, view);
-    if (refusal === 'wrong_shard' || (role === 'stale' && call.best() !== node)) {
+    if (
+      refusal === 'wrong_shard' ||
+      ((role === 'stale' || refusal === 'switching') && call.best() !== node)
+    ) {
       return { kind: 'outranked' };
     }
     const begun = (tx = new OpenTransaction(open, seen.state.term.epoch));

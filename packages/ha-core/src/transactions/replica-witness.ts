@@ -1,11 +1,13 @@
 import { SessionPool } from '../connections/session-pool.ts';
-import type { NodeState } from '../fence/node-state.ts';
+import { readNodeState, type NodeState } from '../fence/node-state.ts';
 import { commitsCrossRegions } from '../fence/synchronous-set.ts';
 import type { DatabaseNode } from '../probing/database-node.ts';
 import type { ShardWatcher } from '../probing/shard-watcher.ts';
 import { within } from '../waiting/deadline.ts';
 
 const READ_TIMEOUT_MS = 2_000;
+/** A long transaction must not commit on what the replica said at its start. */
+const MAX_AGE_MS = 10;
 /** How long a write waits for the replica, and how long once probes have found that dead. */
 const PATIENCE_MS = 500;
 const PATIENCE_WHEN_DEAD_MS = 25;
@@ -19,7 +21,7 @@ export class ReplicaWitness {
   readonly #watcher: ShardWatcher;
   readonly #drPrefixes: readonly string[];
   readonly #pool: SessionPool;
-  #running: Promise<void> | undefined;
+  #latest: { askedAt: number; running?: Promise<void> } = { askedAt: -Infinity };
   #next: Promise<void> | undefined;
   #fullSet = { termId: '', standbys: 0 };
   #judged: { state: NodeState; needed: boolean } | undefined;
@@ -46,12 +48,18 @@ export class ReplicaWitness {
     return needed;
   }
 
-  /** Resolves once the view has what the replica knew at some moment after this call, or soon. */
-  consult(): Promise<void> {
+  /**
+   * Resolves once the view has what the replica knew at some moment after `begunAt`, and lately; or
+   * soon, whatever the replica does. Concurrent writes share a read that began after they did.
+   */
+  consult(begunAt: number): Promise<void> | undefined {
+    const since = Math.max(begunAt, performance.now() - MAX_AGE_MS);
+    if (this.#latest.askedAt >= since && !this.#latest.running) return undefined;
+    const read = this.#latest.askedAt >= since ? this.#latest.running : this.#nextRead();
     const dead = this.#replica.observation.kind === 'unreachable';
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, dead ? PATIENCE_WHEN_DEAD_MS : PATIENCE_MS);
-      void this.#freshRead().then(() => resolve(clearTimeout(timer)));
+      void read?.then(() => resolve(clearTimeout(timer)));
     });
   }
 
@@ -59,32 +67,40 @@ export class ReplicaWitness {
     this.#pool.close();
   }
 
-  /** A read already under way may predate the promotion, so latecomers share the one after it. */
-  #freshRead(): Promise<void> {
-    if (this.#next) return this.#next;
-    if (!this.#running) return this.#startRead();
-    this.#next = this.#running.then(() => {
+  #nextRead(): Promise<void> {
+    const { running } = this.#latest;
+    if (!running) return this.#next ?? this.#startRead();
+    return (this.#next ??= running.then(() => {
       this.#next = undefined;
       return this.#startRead();
-    });
-    return this.#next;
+    }));
   }
 
   #startRead(): Promise<void> {
-    this.#running = within(READ_TIMEOUT_MS, this.#replica.reachable, (signal) => this.#read(signal))
+    const askedAt = performance.now();
+    const running = within(READ_TIMEOUT_MS, this.#replica.reachable, (signal) => this.#read(signal))
       .catch(() => {
         if (this.#replica.state) this.#watcher.suspect(this.#replica);
       })
-      .then(() => (this.#running = undefined));
-    return this.#running;
+      .then(() => {
+        this.#latest = { askedAt };
+      });
+    this.#latest = { askedAt, running };
+    return running;
   }
 
   async #read(signal: AbortSignal): Promise<void> {
+    const replica = this.#replica;
     const session = await this.#pool.acquire(signal);
     try {
       await session.during(signal, async () => {
-        const { rows } = await session.query<{ gate: string }>('SELECT public.cluster_gate() gate');
-        await this.#watcher.identify(this.#replica, session, rows[0]?.gate ?? null);
+        const { rows } = await session.query<{ term: string }>(
+          'SELECT term FROM public.cluster_state',
+        );
+        if (rows[0]?.term === replica.state?.term.id) return;
+        const askedAt = performance.now();
+        const state = await readNodeState(session);
+        if (state) this.#watcher.observe(replica, { kind: 'state', state }, askedAt);
       });
     } finally {
       this.#pool.release(session);

@@ -1,6 +1,7 @@
 import type { QueryResult, QueryResultRow } from 'pg';
 import type { Queryable, Session } from '../connections/session.ts';
 import { isCancellation, isConflict, isNodeFault, sqlState } from '../connections/sql-state.ts';
+import type { DeferredOpening } from './deferred-opening.ts';
 
 /** What `work` gets. `query` is pg's, and ha-core alone begins and ends the transaction. */
 export interface Transaction extends Queryable {
@@ -12,6 +13,7 @@ export interface Transaction extends Queryable {
 export type Work<T> = (tx: Transaction) => Promise<T>;
 
 const IN_FAILED_TRANSACTION = '25P02';
+const ABANDONED = new Error('the work ended with a query still running');
 const CHANGES_ROWS = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE']);
 
 /** Lends a session to `work`, and remembers what happened on it whatever `work` makes of that. */
@@ -21,10 +23,12 @@ export class OpenTransaction implements Transaction {
   error: unknown;
   wroteRows = false;
   readonly #session: Session;
+  readonly #channel: { query(text: string, values?: unknown[]): Promise<QueryResult> };
   #inFlight = 0;
   #over = false;
 
-  constructor(session: Session, epoch: number) {
+  constructor(session: Session, epoch: number, opening?: DeferredOpening) {
+    this.#channel = opening ?? session;
     this.#session = session;
     this.epoch = epoch;
   }
@@ -32,9 +36,8 @@ export class OpenTransaction implements Transaction {
   /** Whether the database, rather than the work, is why the transaction failed. */
   get interrupted(): boolean {
     const { error } = this;
-    return (
-      !this.#session.usable || isNodeFault(error) || isConflict(error) || isCancellation(error)
-    );
+    const lost = !this.#session.usable && this.#session.failure !== ABANDONED;
+    return lost || isNodeFault(error) || isConflict(error) || isCancellation(error);
   }
 
   readonly query = async <Row extends QueryResultRow>(
@@ -45,7 +48,7 @@ export class OpenTransaction implements Transaction {
     let result: QueryResult<Row>;
     this.#inFlight++;
     try {
-      result = await this.#session.query<Row>(text, values);
+      result = await this.#channel.query(text, values);
     } catch (error) {
       if (sqlState(error) !== IN_FAILED_TRANSACTION) this.error = error;
       throw error;
@@ -70,6 +73,8 @@ export class OpenTransaction implements Transaction {
       return value;
     } finally {
       this.#over = true;
+      // A query that is yet to be sent would otherwise follow the ROLLBACK, outside any fence.
+      if (this.#inFlight > 0) this.#session.destroy(ABANDONED);
     }
   }
 }

@@ -125,7 +125,7 @@ test('a full pool has a bounded queue, and starves neither reads nor probes', as
 test("the fence's settings end with the transaction, as a pooler needs", async () => {
   const client = await connect(db.url());
   const show = async () => (await client.query('SHOW statement_timeout')).rows[0].statement_timeout;
-  await client.query('SET synchronous_commit = off; BEGIN; SELECT cluster_gate(1234)');
+  await client.query('SET synchronous_commit = off; BEGIN; SELECT cluster_settings(1234, true)');
   expect(await show()).toBe('1234ms');
   expect((await client.query('SHOW synchronous_commit')).rows).toEqual([
     { synchronous_commit: 'on' },

@@ -1,0 +1,93 @@
+import { NODE_STATE_QUERY, toNodeState, type NodeStateRow } from '../fence/node-state.ts';
+import type { DatabaseNode } from '../probing/database-node.ts';
+import type { ShardWatcher } from '../probing/shard-watcher.ts';
+import { within } from '../waiting/deadline.ts';
+import { pause } from '../waiting/repeat.ts';
+
+const PROBE_EVERY_MS = 100;
+const LONG_POLL_MS = 500;
+const SESSION_TIMEOUT_MS = 5_000;
+
+/** During a switchover, readies sessions on the next primary, and finds it the moment it opens. */
+export class SuccessorWatch {
+  readonly #watcher: ShardWatcher;
+  readonly #heldWrites: () => number;
+  readonly #stopped: AbortSignal;
+  readonly #running = new Set<string>();
+  #warmed: DatabaseNode | undefined;
+
+  constructor(watcher: ShardWatcher, heldWrites: () => number, stopped: AbortSignal) {
+    this.#watcher = watcher;
+    this.#heldWrites = heldWrites;
+    this.#stopped = stopped;
+    watcher.view.on('change', () => this.look());
+  }
+
+  look(): void {
+    const { view } = this.#watcher;
+    const { successor } = view;
+    if (successor && successor !== this.#warmed) this.#warm(successor);
+    this.#warmed = successor;
+
+    // Any node may end the wait: the old primary by a rollback, a standby by its promotion.
+    const paused = (): boolean =>
+      view.refusal === 'switching' && view.switchingUntil > performance.now();
+    this.#whileTrue(
+      'probing',
+      () => paused() || this.#heldWrites() > 0,
+      async () => {
+        await pause(PROBE_EVERY_MS, this.#stopped);
+        if (view.refusal) this.#watcher.probe();
+      },
+    );
+    if (!successor) return;
+    this.#whileTrue(
+      'awaiting',
+      () => this.#heldWrites() > 0,
+      () => this.#awaitWritable(successor).catch(() => pause(PROBE_EVERY_MS, this.#stopped)),
+    );
+  }
+
+  #whileTrue(name: string, needed: () => boolean, step: () => Promise<void>): void {
+    if (this.#running.has(name) || !needed()) return;
+    this.#running.add(name);
+    void (async () => {
+      while (needed() && !this.#stopped.aborted) await step();
+      this.#running.delete(name);
+    })();
+  }
+
+  /** As many sessions as are in use now, and one to wait on, so that the pause includes no login. */
+  #warm(successor: DatabaseNode): void {
+    const inUse = this.#watcher.view.writer?.writes.sessions ?? 0;
+    if (inUse === 0) return;
+    void within(SESSION_TIMEOUT_MS, successor.reachable, (signal) =>
+      successor.writes.warm(inUse + 1, signal),
+    ).catch(() => {});
+  }
+
+  /** The server does the waiting, so the news costs half a round trip. */
+  #awaitWritable(node: DatabaseNode): Promise<void> {
+    return within(SESSION_TIMEOUT_MS, node.reachable, async (signal) => {
+      const session = await node.writes.acquire(signal);
+      const sentAt = performance.now();
+      try {
+        const { rows } = await session.during(signal, () =>
+          session.script<NodeStateRow>(
+            `SELECT public.cluster_await_writable(${LONG_POLL_MS});${NODE_STATE_QUERY}`,
+          ),
+        );
+        const state = rows[0] && toNodeState(rows[0]);
+        // The answer was made after the wait, so no probe that has come back is newer.
+        if (state)
+          this.#watcher.observe(node, { kind: 'state', state }, Math.max(sentAt, node.observedAt));
+      } finally {
+        node.writes.release(session);
+      }
+      // It is writable by its own lights, and something else is in the way.
+      if (this.#watcher.view.refusal && performance.now() - sentAt < LONG_POLL_MS) {
+        await pause(PROBE_EVERY_MS, signal);
+      }
+    });
+  }
+}
