@@ -126,6 +126,9 @@ importers:
       '@probectl/ha-core':
         specifier: workspace:*
         version: link:../../packages/ha-core
+      '@probectl/metadata':
+        specifier: workspace:*
+        version: link:../../packages/metadata
       '@probectl/service':
         specifier: workspace:*
         version: link:../../packages/service

@@ -1,10 +1,17 @@
 import { Module } from '@nestjs/common';
 import type { ServiceDefinition } from '@probectl/service';
 import { AdminConfig, adminEnvironmentSchema } from './admin-config.ts';
+import { Keepers } from './operations/keepers.ts';
+import { OperationAudit } from './operations/operation-audit.ts';
+import { OperationsController } from './operations/operations.controller.ts';
+import { OperationsService } from './operations/operations.service.ts';
 import { StatusController } from './status/status.controller.ts';
 import { StatusService } from './status/status.service.ts';
 
-@Module({ controllers: [StatusController], providers: [StatusService] })
+@Module({
+  controllers: [StatusController, OperationsController],
+  providers: [StatusService, Keepers, OperationAudit, OperationsService],
+})
 class AdminModule {}
 
 export const admin: ServiceDefinition<typeof adminEnvironmentSchema> = {

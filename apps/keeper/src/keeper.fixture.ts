@@ -5,9 +5,15 @@ import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { KeeperReport } from '@probectl/contracts';
 import { findPostgres } from '@probectl/devstack/programs';
-import { freePort, killAtExit, scratchDir, waitFor } from '@probectl/devstack/testing';
+import {
+  freePort,
+  handOver,
+  killAtExit,
+  scratchDir,
+  waitFor,
+  withoutRoot,
+} from '@probectl/devstack/testing';
 import pg from 'pg';
-import { handOver, withoutRoot } from '../../../packages/devstack/src/processes/drop-root.ts';
 
 const MAIN = join(import.meta.dirname, '../dist/main.js');
 const SHARED_CONFIG = join(import.meta.dirname, '../../../infra/postgres/postgresql.conf');
@@ -87,7 +93,7 @@ export class TestKeeper {
   }
 
   /** Resolves to the exit code. */
-  async stop(signal: NodeJS.Signals = 'SIGTERM') {
+  async stop(signal: NodeJS.Signals = 'SIGINT') {
     this.child?.kill(signal);
     return (await this.exited)?.[0];
   }

@@ -6,6 +6,7 @@ import { serveApi } from './http/api.ts';
 import { keep } from './node/keep.ts';
 import { ManagedNode } from './node/managed-node.ts';
 import { requireSupportedVersion } from './postgres/programs.ts';
+import { Operations } from './switchover/operations.ts';
 
 async function main(): Promise<void> {
   const config = readConfig(process.env);
@@ -15,21 +16,24 @@ async function main(): Promise<void> {
     ]);
   }
   await mkdir(config.dataDir, { recursive: true, mode: 0o700 });
-  await requireSupportedVersion(config, AbortSignal.timeout(30_000));
+  const version = await requireSupportedVersion(config, AbortSignal.timeout(30_000));
 
-  const node = new ManagedNode(
-    config,
-    pino({ level: config.logLevel, base: { service: 'keeper', node: config.node } }),
-  );
+  const logger = pino({ level: config.logLevel, base: { service: 'keeper', node: config.node } });
+  const node = new ManagedNode(config, version, logger);
   const stop = new AbortController();
-  for (const signal of ['SIGTERM', 'SIGINT']) {
-    process.on(signal, () => {
-      node.status.enter('stopping');
-      stop.abort();
-    });
-  }
-  await serveApi(node);
-  await keep(node, stop.signal);
+  const operations = new Operations(node, stop.signal);
+  const stopNow = (): void => {
+    node.status.enter('stopping');
+    stop.abort();
+  };
+  process.on('SIGINT', stopNow);
+  // A primary is handed over first, so that draining its host is uneventful.
+  process.on('SIGTERM', () => {
+    if (!node.leaving) void operations.handOver().then(stopNow);
+  });
+  await serveApi(node, operations);
+  operations.resume();
+  await keep(node, operations.participant, stop.signal);
 }
 
 try {

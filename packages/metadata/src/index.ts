@@ -49,4 +49,4 @@ export { deleteExpiredKeys, hasExpiredKeys } from './idempotency/keys.ts';
 export { isSchemaMissing, migrate, pendingMigrations } from './schema/migrate.ts';
 export type { NameRange } from './schema/tables.ts';
 export { countChecks, readConfigRevision } from './tenants/counters.ts';
-export { createTenant, findTenant, type Tenant } from './tenants/tenants.ts';
+export { createTenant, DEFAULT_TENANT, findTenant, type Tenant } from './tenants/tenants.ts';

@@ -47,6 +47,11 @@ export class Client {
     this.#endpoint = endpoint;
   }
 
+  /** A client that will try even the URLs that have failed this one. */
+  afresh(): Client {
+    return new Client(this.#endpoint);
+  }
+
   get local(): boolean {
     return this.#endpoint.local ?? false;
   }

@@ -4,13 +4,13 @@ import {
   appendAuditEvents,
   createTenant,
   createToken,
+  DEFAULT_TENANT,
   findTenant,
   markSeeded,
   wasSeeded,
 } from '@probectl/metadata';
 import { deedOn, type Deed } from '../audit/audit-event.ts';
 
-const DEFAULT_TENANT = 'default';
 const SYSTEM = { type: 'system', id: 'control-plane', name: 'control-plane' } as const;
 
 export interface Seeds {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { KeeperData } from '@probectl/contracts';
 
 const STAGING_PREFIX = 'postgres.new-';
+const REPORTED_FORKS = 100;
 
 /**
  * PostgreSQL's folder. Only whole data is ever at `path`: it is built under another name and
@@ -32,7 +33,17 @@ export class DataFolder {
     const timelines = readdirSync(join(this.path, 'pg_wal'))
       .filter((name) => /^[\dA-F]{8}\.history$/.test(name))
       .map((name) => Number.parseInt(name, 16));
-    return { system_id: String(systemId), role, timeline: Math.max(1, ...timelines) };
+    const timeline = Math.max(1, ...timelines);
+    return { system_id: String(systemId), role, timeline, forks: this.#forksOf(timeline) };
+  }
+
+  #forksOf(timeline: number): KeeperData['forks'] {
+    if (timeline === 1) return [];
+    const name = `${timeline.toString(16).toUpperCase().padStart(8, '0')}.history`;
+    const history = readFileSync(join(this.path, 'pg_wal', name), 'utf8');
+    return [...history.matchAll(/^(\d+)\t(\S+)/gm)]
+      .slice(-REPORTED_FORKS)
+      .map(([, ended, lsn = '']) => ({ timeline: Number(ended), lsn }));
   }
 
   /** Kubernetes adds group write to a volume at each mount, and PostgreSQL then refuses it. */
@@ -43,6 +54,14 @@ export class DataFolder {
   /** Each name is new, since a killed keeper's pg_basebackup may still be writing to the last. */
   stage(): Promise<string> {
     return mkdtemp(join(this.#root, STAGING_PREFIX));
+  }
+
+  /** Moves the data to a staging name, where it is discarded unless it is installed again. */
+  async withdraw(): Promise<string> {
+    const staged = await this.stage();
+    renameSync(this.path, staged);
+    await flush(this.#root);
+    return staged;
   }
 
   async install(staged: string): Promise<void> {

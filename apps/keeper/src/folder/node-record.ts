@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { ConfigurationError } from '@probectl/contracts';
+import { ConfigurationError, operationSchema } from '@probectl/contracts';
+import type { LedgerStore } from '../switchover/ledger.ts';
 
 const FORMAT_VERSION = 1;
 const SQLITE_BUSY = 5;
@@ -11,6 +12,8 @@ export interface Remembered {
   readonly heldData: boolean;
   readonly upstream?: string;
   readonly highestEpoch?: number;
+  /** The data was rewound, and has not streamed since. */
+  readonly rewound?: boolean;
 }
 
 /**
@@ -32,7 +35,10 @@ export class NodeRecord {
     if (Number(this.#db.prepare('PRAGMA user_version').get()?.user_version) > FORMAT_VERSION) {
       throw refusal('was written by a newer keeper; run that release');
     }
+    // One flush for each change, since a switchover's decision is written inside its pause.
+    this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
     this.#db.exec(`CREATE TABLE IF NOT EXISTS node (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+                   CREATE TABLE IF NOT EXISTS operations (id TEXT PRIMARY KEY, json TEXT NOT NULL);
                    PRAGMA user_version = ${FORMAT_VERSION}`);
     const stored = this.#db.prepare('SELECT json FROM node').get()?.json;
     this.#current = stored
@@ -43,6 +49,20 @@ export class NodeRecord {
       throw refusal(`belongs to ${node} of shard ${shard}; give this node its own folder`);
     }
   }
+
+  readonly operations: LedgerStore = {
+    load: () =>
+      this.#db
+        .prepare('SELECT json FROM operations')
+        .all()
+        .map(({ json }) => operationSchema.parse(JSON.parse(String(json)))),
+    save: (operation, forget) => {
+      this.#db
+        .prepare('REPLACE INTO operations VALUES (?, ?)')
+        .run(operation.id, JSON.stringify(operation));
+      for (const id of forget) this.#db.prepare('DELETE FROM operations WHERE id = ?').run(id);
+    },
+  };
 
   get current(): Remembered {
     return this.#current;

@@ -1,12 +1,17 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, STATUS_CODES, type IncomingMessage, type Server } from 'node:http';
-import type { Problem } from '@probectl/contracts';
+import { json as readJson } from 'node:stream/consumers';
+import { keeperRequestSchema, type Problem } from '@probectl/contracts';
 import { Registry } from 'prom-client';
+import { ZodError } from 'zod';
 import type { ManagedNode } from '../node/managed-node.ts';
+import type { Operations } from '../switchover/operations.ts';
+import { orderSchema } from '../switchover/orders.ts';
 import { renderMetrics } from './metrics.ts';
 
 const MAX_CONNECTIONS = 512;
+const MAX_BODY_BYTES = 1024 * 1024;
 const REQUEST_TIMEOUT_MS = 10_000;
 
 interface Reply {
@@ -15,11 +20,21 @@ interface Reply {
   readonly body: string;
 }
 
-export async function serveApi(node: ManagedNode): Promise<Server> {
-  const options = { requestTimeout: REQUEST_TIMEOUT_MS, headersTimeout: REQUEST_TIMEOUT_MS };
+export async function serveApi(node: ManagedNode, operations: Operations): Promise<Server> {
+  const options = {
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    headersTimeout: REQUEST_TIMEOUT_MS,
+    keepAliveTimeout: 60_000,
+  };
   const server = createServer(options, (request, response) => {
-    void route(node, request)
-      .catch((error: Error) => problem(500, 'node_unreadable', error.message))
+    const left = new AbortController();
+    response.on('close', () => left.abort());
+    void route(node, operations, request, left.signal)
+      .catch((error: Error) =>
+        error instanceof ZodError || error instanceof SyntaxError
+          ? problem(400, 'invalid_request', 'The body is not what this release expects.')
+          : problem(500, 'keeper_failed', error.message),
+      )
       .then(({ status, type, body }) => {
         if (status === 401) response.setHeader('www-authenticate', 'Bearer');
         response.writeHead(status, {
@@ -34,8 +49,20 @@ export async function serveApi(node: ManagedNode): Promise<Server> {
   return server;
 }
 
-async function route(node: ManagedNode, request: IncomingMessage): Promise<Reply> {
-  switch (`${request.method} ${request.url?.split('?')[0]}`) {
+async function route(
+  node: ManagedNode,
+  operations: Operations,
+  request: IncomingMessage,
+  left: AbortSignal,
+): Promise<Reply> {
+  const [path = '', query] = request.url?.split('?') ?? [];
+  if (path.startsWith('/v1/') && !carriesToken(request, node.config.token)) {
+    return problem(401, 'unauthorized', 'Send PROBECTL_KEEPER_TOKEN as a bearer token.');
+  }
+  if (request.method === 'POST' && !(Number(request.headers['content-length']) <= MAX_BODY_BYTES)) {
+    return problem(413, 'body_too_large', `Send a Content-Length of at most ${MAX_BODY_BYTES}.`);
+  }
+  switch (`${request.method} ${path}`) {
     case 'GET /healthz':
       return json(200, { status: 'ok' });
     case 'GET /readyz': {
@@ -48,15 +75,26 @@ async function route(node: ManagedNode, request: IncomingMessage): Promise<Reply
       return { status: 200, type: Registry.PROMETHEUS_CONTENT_TYPE, body };
     }
     case 'GET /v1/node':
-      return carriesToken(request, node.config.token)
-        ? json(200, await node.report())
-        : problem(401, 'unauthorized', 'Send PROBECTL_KEEPER_TOKEN as a bearer token.');
-    default:
-      return problem(
-        404,
-        'not_found',
-        'A keeper serves GET /healthz, /readyz, /metrics and /v1/node.',
+      return json(200, await node.report());
+    case 'GET /v1/operations': {
+      const id = new URLSearchParams(query).get('id');
+      return json(200, {
+        items: operations.list().filter((operation) => !id || operation.id === id),
+      });
+    }
+    case 'POST /v1/operations':
+      return json(
+        200,
+        await operations.request(keeperRequestSchema.parse(await readJson(request))),
       );
+    case 'POST /v1/orders': {
+      const { order, operation } = orderSchema.parse(await readJson(request));
+      if (operation.shard !== node.config.shard.name)
+        return json(200, { refused: 'it is in another shard' });
+      return json(200, await operations.participant.obey(order, operation, left));
+    }
+    default:
+      return problem(404, 'not_found', 'A keeper has no such route; see docs/postgres.md.');
   }
 }
 

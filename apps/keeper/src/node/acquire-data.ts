@@ -10,7 +10,7 @@ export async function acquireData(node: ManagedNode, signal: AbortSignal): Promi
   const beganMs = performance.now();
   for (let attempt = 0; ; attempt++) {
     const waitedMs = performance.now() - beganMs;
-    const peers = await node.askPeers(signal);
+    const peers = await node.peers.ask(signal);
     signal.throwIfAborted();
     const { heldData } = record.current;
     const plan = planEmptyFolder({
@@ -32,8 +32,10 @@ export async function acquireData(node: ManagedNode, signal: AbortSignal): Promi
       await initialise(config, staged, node.logger, signal);
     } else {
       status.enter('cloning', `from ${plan.upstream}`);
-      await clone(config, plan.upstream, staged, signal);
-      record.update({ upstream: plan.upstream });
+      const onProgress = (done: string): void =>
+        status.enter('cloning', `from ${plan.upstream}, ${done}`);
+      await clone(config, plan.upstream, staged, onProgress, signal);
+      record.update({ upstream: plan.upstream, rewound: undefined });
     }
     return folder.install(staged);
   }

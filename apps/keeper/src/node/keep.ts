@@ -1,15 +1,21 @@
 import { writePasswordFile } from '../postgres/settings.ts';
 import { stopSurvivor } from '../postgres/survivor.ts';
+import type { Participant } from '../switchover/participant.ts';
 import { acquireData } from './acquire-data.ts';
 import type { ManagedNode } from './managed-node.ts';
 import { pause } from './pause.ts';
 import { ServerRun } from './server-run.ts';
 
 const MAX_BACKOFF_MS = 10_000;
+const REWOUND_ATTEMPTS = 3;
 const STABLE_AFTER_MS = 60_000;
 
 /** Keeps PostgreSQL running until `stop`. After any failure it begins again from what is on disk. */
-export async function keep(node: ManagedNode, stop: AbortSignal): Promise<void> {
+export async function keep(
+  node: ManagedNode,
+  participant: Participant,
+  stop: AbortSignal,
+): Promise<void> {
   let attempt = 0;
   while (!stop.aborted) {
     const beganMs = performance.now();
@@ -18,7 +24,7 @@ export async function keep(node: ManagedNode, stop: AbortSignal): Promise<void> 
       const data = node.folder.inspect();
       if (data) {
         node.record.update({ heldData: true });
-        await new ServerRun(node, data).run(stop);
+        await new ServerRun(node, participant, data).run(stop);
       } else {
         await acquireData(node, stop);
         attempt = 0;
@@ -27,6 +33,14 @@ export async function keep(node: ManagedNode, stop: AbortSignal): Promise<void> 
       if (stop.aborted) return;
       node.status.enter('failed', (error as Error).message);
       if (performance.now() - beganMs > STABLE_AFTER_MS) attempt = 0;
+      if (
+        node.record.current.rewound &&
+        attempt >= REWOUND_ATTEMPTS &&
+        node.folder.inspect()?.role === 'standby'
+      ) {
+        node.logger.warn('the rewound data does not start; cloning instead');
+        await node.folder.withdraw();
+      }
       await pause(attempt++, MAX_BACKOFF_MS, stop);
     }
   }

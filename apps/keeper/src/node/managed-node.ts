@@ -1,33 +1,73 @@
-import { askKeeper, type KeeperAnswer, type KeeperReport } from '@probectl/contracts';
+import type { KeeperData, KeeperReport } from '@probectl/contracts';
 import type { Logger } from 'pino';
 import type { KeeperConfig } from '../config/config.ts';
 import { DataFolder } from '../folder/data-folder.ts';
 import { NodeRecord } from '../folder/node-record.ts';
+import { dutyOf, type Duty } from '../switchover/duty.ts';
+import { Ledger } from '../switchover/ledger.ts';
+import { LiveSettings } from './live-settings.ts';
 import { NodeStatus } from './node-status.ts';
 import { Observer } from './observer.ts';
+import { Peers } from './peers.ts';
 
 /** The one node that this keeper runs: what it has on disk, and what it can see. */
 export class ManagedNode {
   readonly config: KeeperConfig;
+  /** As `server_version_num`. */
+  readonly version: number;
   readonly logger: Logger;
   readonly record: NodeRecord;
+  readonly ledger: Ledger;
   readonly folder: DataFolder;
   readonly status: NodeStatus;
   readonly observer: Observer;
+  readonly peers: Peers;
+  readonly settings = new LiveSettings(this);
+  /** As the keeper last acted on it. The folder shows a promotion first. */
+  role: KeeperData['role'];
+  /** The keeper is about to stop, so no rejoin is worth beginning. */
+  leaving = false;
+  restartWanted = false;
+  #resting = new AbortController();
 
-  constructor(config: KeeperConfig, logger: Logger) {
+  constructor(config: KeeperConfig, version: number, logger: Logger) {
     this.config = config;
+    this.version = version;
     this.logger = logger;
     this.record = new NodeRecord(config.dataDir, { shard: config.shard.name, node: config.node });
+    this.ledger = new Ledger(this.record.operations);
     this.folder = new DataFolder(config.dataDir);
     this.status = new NodeStatus(logger);
     this.observer = new Observer(config, this.folder);
+    this.peers = new Peers(config, this.record, this.ledger, this.folder);
+    this.role = 'standby';
   }
 
-  askPeers(signal: AbortSignal): Promise<KeeperAnswer[]> {
-    const { shard, node, token } = this.config;
-    const peers = shard.nodes.filter(({ name }) => name !== node);
-    return Promise.all(peers.map((peer) => askKeeper(peer, { shard: shard.name, token, signal })));
+  get duty(): Duty {
+    return dutyOf(this.ledger.latest, this.config.node, this.role);
+  }
+
+  /** The terms whose primaries are known to have handed over everything they acknowledged. */
+  get handedOver(): string[] {
+    return this.ledger.all
+      .filter(({ state }) => state === 'switched')
+      .map(({ from_term }) => from_term);
+  }
+
+  /** Aborts at the next `wake`. Take it before looking, so that none is missed. */
+  nextWake(): AbortSignal {
+    if (this.#resting.signal.aborted) this.#resting = new AbortController();
+    return this.#resting.signal;
+  }
+
+  /** Has the keeper look at its node and peers now. */
+  wake(): void {
+    this.#resting.abort();
+  }
+
+  restartPostgres(): void {
+    this.restartWanted = true;
+    this.wake();
   }
 
   async report(): Promise<KeeperReport> {
@@ -43,8 +83,13 @@ export class ManagedNode {
       detail,
       held_data: heldData,
       highest_epoch: highestEpoch,
-      closed_reason: role === 'primary' && gate.kind === 'closed' ? gate.reason : undefined,
+      closed_reason:
+        role === 'primary' && this.role === role && gate.kind === 'closed'
+          ? gate.reason
+          : undefined,
       upstream: role === 'standby' ? upstream : undefined,
+      operation: this.ledger.latest,
+      handed_over: this.handedOver,
       ...observed,
     };
   }

@@ -1,64 +1,55 @@
 import {
-  highestEpochOf,
   reportsOf,
   type KeeperAnswer,
   type KeeperData,
   type KeeperServer,
 } from '@probectl/contracts';
-import { replaceFile } from '../folder/replace-file.ts';
-import { planSlots } from '../plan/replication.ts';
-import { planStandby } from '../plan/upstream.ts';
 import { GATE_AT_START, planWriteGate } from '../plan/write-gate.ts';
-import { changeSlot } from '../postgres/change-slot.ts';
-import { clone } from '../postgres/clone.ts';
-import { DATABASE } from '../postgres/names.ts';
 import { Postmaster } from '../postgres/postmaster.ts';
-import {
-  removeOverrides,
-  renderSettings,
-  settingsFile,
-  type NodeSettings,
-} from '../postgres/settings.ts';
-import { SuperuserSession } from '../postgres/superuser.ts';
+import { removeOverrides, settingsFile } from '../postgres/settings.ts';
+import { planRejoin } from '../rejoin/plan-rejoin.ts';
+import { cloneAnew, rewindOnto } from '../rejoin/replace-data.ts';
+import type { Participant } from '../switchover/participant.ts';
+import { keepSlots } from './keep-slots.ts';
 import type { ManagedNode } from './managed-node.ts';
 import { pause } from './pause.ts';
 
-const STATEMENT_TIMEOUT_MS = 5_000;
 /** The longest wait after a tick. Failures back off far, as a failed clone costs the primary a whole copy. */
 const MAX_PAUSE_MS = { unsettled: 500, settled: 2_000, failed: 60_000 };
 
-type Tick = keyof typeof MAX_PAUSE_MS | 'data_replaced';
+type Tick = keyof typeof MAX_PAUSE_MS | 'stopped';
 
 /** One run of PostgreSQL, from its start to its exit: observe, plan, act, and again. */
 export class ServerRun {
   readonly #node: ManagedNode;
-  #postmaster: Postmaster | undefined;
-  #settingsText: string | undefined;
-  #role: KeeperData['role'];
+  readonly #participant: Participant;
 
-  constructor(node: ManagedNode, data: KeeperData) {
+  constructor(node: ManagedNode, participant: Participant, data: KeeperData) {
     this.#node = node;
-    this.#role = data.role;
+    this.#participant = participant;
+    node.role = data.role;
   }
 
   /** Ends with PostgreSQL stopped. Throws if it exited unasked. */
   async run(stop: AbortSignal): Promise<void> {
+    const node = this.#node;
     const postmaster = await this.#start();
     const signal = AbortSignal.any([stop, postmaster.exited]);
     try {
       let last: Tick | undefined;
       let repeats = 0;
-      while (!signal.aborted) {
+      while (!signal.aborted && !node.restartWanted) {
+        const woken = node.nextWake();
         // A mistake of the keeper's is no reason to stop a working database.
-        const tick = await this.#tick(signal).catch((error: Error): Tick => {
-          if (!signal.aborted) this.#node.status.enter('failed', error.message);
+        const tick = await this.#tick(signal, stop).catch((error: Error): Tick => {
+          if (!signal.aborted) node.status.enter('failed', error.message);
           // A primary never backs off: it must go on watching for a rival term.
-          return this.#role === 'standby' ? 'failed' : 'settled';
+          return node.role === 'standby' ? 'failed' : 'settled';
         });
-        if (tick === 'data_replaced') return;
+        if (tick === 'stopped') return;
         repeats = tick === last ? repeats + 1 : 0;
         last = tick;
-        await pause(repeats, MAX_PAUSE_MS[tick], signal);
+        await pause(repeats, MAX_PAUSE_MS[tick], AbortSignal.any([signal, woken]));
       }
       if (!stop.aborted) postmaster.exited.throwIfAborted();
     } finally {
@@ -67,42 +58,69 @@ export class ServerRun {
   }
 
   async #start(): Promise<Postmaster> {
-    const { config, folder, record, status, logger } = this.#node;
+    const { config, folder, settings, status, logger } = this.#node;
+    this.#node.restartWanted = false;
     status.enter('starting');
     status.gate = GATE_AT_START;
     await folder.makePrivate();
     if (await removeOverrides(folder.path)) {
       logger.warn('removed ALTER SYSTEM settings that only the keeper may set');
     }
-    const closed = this.#role === 'primary';
-    await this.#configure({
-      closed,
-      upstream: closed ? undefined : record.current.upstream,
-      upstreamIsUp: true,
-    });
     const files = { config_file: settingsFile(config), hba_file: config.postgres.hbaFile };
-    return (this.#postmaster = new Postmaster(config, folder.path, files, logger));
+    return settings.start(() => new Postmaster(config, folder.path, files, logger));
   }
 
-  async #tick(signal: AbortSignal): Promise<Tick> {
-    const peers = await this.#node.askPeers(signal);
+  async #tick(signal: AbortSignal, stop: AbortSignal): Promise<Tick> {
+    const node = this.#node;
+    const operation = node.ledger.latest;
+    const peers = await node.peers.ask(signal);
     signal.throwIfAborted();
-    const { data, server } = await this.#node.observer.observe();
+    const { data, server } = await node.observer.observe();
     if (!data) throw new Error('the data folder has gone');
-    this.#rememberEpochs(data, server, peers);
-    // Nothing is changed until the server answers: just after its start, a reload would kill it.
     if (!server) return 'unsettled';
-    if (data.role === 'standby') return this.#tendStandby(data, server, peers, signal);
+    node.settings.answering = true;
+    node.peers.noteEpoch(server.term?.epoch);
+    if (data.role === 'primary' && node.role === 'standby') this.#notePromotion();
+    // What the peers said may predate an order that has been obeyed since.
+    if (node.ledger.latest?.id !== operation?.id || node.ledger.latest?.state !== operation?.state)
+      return 'unsettled';
 
-    if (this.#role === 'standby') {
-      this.#role = 'primary';
-      this.#node.logger.warn(
+    const plan = planRejoin({
+      node: node.config.node,
+      data,
+      server,
+      upstream: node.record.current.upstream,
+      highestEpoch: node.record.current.highestEpoch ?? 0,
+      handedOver: node.handedOver,
+      staysPutAt: node.duty.staysPut ? operation?.from_epoch : undefined,
+      peers,
+    });
+    if ((plan.kind === 'rewind' || plan.kind === 'clone') && !node.leaving) {
+      const replaced =
+        plan.kind === 'rewind'
+          ? await rewindOnto(node, plan.upstream, stop)
+          : await cloneAnew(node, plan, stop);
+      return replaced ? 'stopped' : 'unsettled';
+    }
+    if (plan.kind === 'follow') {
+      node.logger.info(`following ${plan.upstream}`);
+      node.record.update({ upstream: plan.upstream });
+    }
+    if (data.role === 'standby')
+      return this.#tendStandby(server, peers, plan.kind === 'stuck' ? plan.why : undefined, signal);
+    return server.in_recovery ? 'unsettled' : this.#tendPrimary(data, server, peers, signal);
+  }
+
+  #notePromotion(): void {
+    const node = this.#node;
+    if (node.ledger.latest?.to !== node.config.node || node.ledger.latest.state === 'rolled_back') {
+      node.logger.warn(
         'promoted from outside the keeper; the fence refuses writes until cluster_promote is called',
       );
-      this.#node.record.update({ upstream: undefined });
-      this.#node.status.setGate({ kind: 'open' });
     }
-    return server.in_recovery ? 'unsettled' : this.#tendPrimary(data, server, peers, signal);
+    node.status.setGate({ kind: 'open' });
+    node.role = 'primary';
+    node.record.update({ upstream: undefined });
   }
 
   async #tendPrimary(
@@ -111,95 +129,48 @@ export class ServerRun {
     peers: KeeperAnswer[],
     signal: AbortSignal,
   ): Promise<Tick> {
-    const { config, record, status } = this.#node;
+    const node = this.#node;
+    const { config, record, status } = node;
     const { highestEpoch } = record.current;
-    const gate = planWriteGate({ gate: status.gate, data, term: server.term, highestEpoch, peers });
-    await this.#configure({
-      closed: gate.kind === 'closed',
-      upstream: undefined,
-      upstreamIsUp: false,
-    });
-    status.setGate(gate);
-    await this.#keepSlots(server, peers, signal);
+    // The target of a switchover may have raised the epoch since `server` was read.
+    const taking =
+      node.duty.staysPut ||
+      (node.ledger.latest?.to === config.node && node.ledger.latest.from_term === server.term?.id);
+    if (!taking)
+      status.setGate(
+        planWriteGate({ gate: status.gate, data, term: server.term, highestEpoch, peers }),
+      );
+    await node.settings.apply();
+    await keepSlots(
+      node,
+      { slots: server.slots, heard: reportsOf(peers).map((peer) => peer.node), feeds: true },
+      signal,
+    );
+    await this.#participant.resume();
     status.enter('running');
-    return gate.kind === 'open' && server.standbys.length >= config.shard.nodes.length - 1
-      ? 'settled'
-      : 'unsettled';
-  }
-
-  async #keepSlots(
-    { slots }: KeeperServer,
-    peers: KeeperAnswer[],
-    stop: AbortSignal,
-  ): Promise<void> {
-    const { config, logger } = this.#node;
-    const heard = reportsOf(peers).map((peer) => peer.node);
-    const session = new SuperuserSession(config, DATABASE);
-    for (const step of planSlots({ shard: config.shard, node: config.node, slots, heard })) {
-      const signal = AbortSignal.any([stop, AbortSignal.timeout(STATEMENT_TIMEOUT_MS)]);
-      await session.use(signal, (client) => changeSlot(client, step));
-      logger.info(step, 'changed a replication slot');
-    }
-    session.close();
+    const fed =
+      server.standbys.length >= config.shard.nodes.length - 1 ||
+      node.ledger.latest?.state === 'running';
+    return status.gate.kind === 'open' && fed ? 'settled' : 'unsettled';
   }
 
   async #tendStandby(
-    data: KeeperData,
     server: KeeperServer,
     peers: KeeperAnswer[],
+    trouble: string | undefined,
     signal: AbortSignal,
   ): Promise<Tick> {
-    const { record, status, logger } = this.#node;
-    const plan = planStandby({ data, server, upstream: record.current.upstream, peers });
-    if (plan.kind === 'clone') return this.#cloneAnew(plan.upstream, signal);
-    if (plan.kind === 'follow') {
-      logger.info(`following ${plan.upstream}`);
-      record.update({ upstream: plan.upstream });
-    }
+    const node = this.#node;
+    const { record, settings, status } = node;
     const { upstream } = record.current;
-    const upstreamIsUp =
+    settings.upstreamIsUp =
       server.streaming || reportsOf(peers).some((peer) => peer.node === upstream && peer.server);
-    await this.#configure({ closed: false, upstream, upstreamIsUp });
-    status.enter('running');
+    settings.detached = false;
+    await settings.apply();
+    if (!node.duty.staysPut)
+      await keepSlots(node, { slots: server.slots, heard: [], feeds: false }, signal);
+    if (server.streaming) record.update({ rewound: undefined });
+    status.enter('running', trouble);
     return server.streaming ? 'settled' : 'unsettled';
-  }
-
-  /** The old copy serves reads until the new one is whole. */
-  async #cloneAnew(upstream: string, signal: AbortSignal): Promise<Tick> {
-    const { config, folder, status } = this.#node;
-    status.enter('cloning', `anew: ${upstream} no longer has the WAL that this standby needs`);
-    // Detached, so that its WAL receiver does not contend for the slot.
-    await this.#configure({ closed: false, upstream: undefined, upstreamIsUp: false });
-    const staged = await folder.stage();
-    try {
-      await clone(config, upstream, staged, signal);
-      if (folder.inspect()?.role !== 'standby') return 'unsettled';
-      await this.#postmaster?.stop();
-      // Only now can it no longer be promoted, and so come to hold writes of its own.
-      if (folder.inspect()?.role !== 'standby') return 'unsettled';
-      await folder.install(staged);
-      return 'data_replaced';
-    } finally {
-      await folder.discard(staged);
-    }
-  }
-
-  #rememberEpochs(data: KeeperData, server: KeeperServer | undefined, peers: KeeperAnswer[]): void {
-    const { record } = this.#node;
-    const copies = reportsOf(peers).filter((peer) => peer.data?.system_id === data.system_id);
-    const highestEpoch = Math.max(
-      record.current.highestEpoch ?? 0,
-      server?.term?.epoch ?? 0,
-      highestEpochOf(copies) ?? 0,
-    );
-    if (highestEpoch > 0) record.update({ highestEpoch });
-  }
-
-  async #configure(settings: NodeSettings): Promise<void> {
-    const text = renderSettings(this.#node.config, settings);
-    if (text === this.#settingsText) return;
-    await replaceFile(settingsFile(this.#node.config), text);
-    this.#settingsText = text;
-    this.#postmaster?.reload();
   }
 }

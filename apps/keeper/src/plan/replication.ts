@@ -19,15 +19,20 @@ export function peersOf(shard: TopologyShard, node: string): string[] {
 }
 
 /**
- * `synchronous_standby_names` for `node`. It follows from the topology alone, never from who is
- * up, so no failure lowers durability. Standbys carry theirs too, in force from any promotion.
+ * The standbys that may confirm a commit on `node`. It follows from the topology alone, never from
+ * who is up, so no failure lowers durability.
  */
-export function planSynchronousSet(shard: TopologyShard, node: string): string {
+export function synchronousPeers(shard: TopologyShard, node: string): string[] {
+  if (shard.replication === 'async') return [];
   const peers = peersOf(shard, node);
-  if (shard.replication === 'async' || peers.length === 0) return '';
   const remote = peers.filter((peer) => regionOfNode(peer) !== regionOfNode(node));
-  const names = (remote.length > 0 ? remote : peers).map((peer) => standbyName(peer, node));
-  return `ANY 1 (${names.join(', ')})`;
+  return remote.length > 0 ? remote : peers;
+}
+
+/** `synchronous_standby_names` for `node`. Standbys carry theirs too, in force from any promotion. */
+export function planSynchronousSet(shard: TopologyShard, node: string): string {
+  const names = synchronousPeers(shard, node).map((peer) => standbyName(peer, node));
+  return names.length > 0 ? `ANY 1 (${names.join(', ')})` : '';
 }
 
 export interface SlotStep {
@@ -36,7 +41,8 @@ export interface SlotStep {
 }
 
 /**
- * Gives a primary one slot for each peer, and leaves alone slots that keepers did not name.
+ * Gives a node that `feeds` its peers one slot for each, and any other none, since those would hold WAL
+ * for ever. It leaves alone slots that keepers did not name.
  * A lost slot stays, to be reported, until its node is back.
  */
 export function planSlots(snapshot: {
@@ -44,9 +50,10 @@ export function planSlots(snapshot: {
   readonly node: string;
   readonly slots: readonly KeeperSlot[];
   readonly heard: readonly string[];
+  readonly feeds: boolean;
 }): SlotStep[] {
-  const { shard, node, slots, heard } = snapshot;
-  const wanted = peersOf(shard, node).map((peer) => standbyName(peer, node));
+  const { shard, node, slots, heard, feeds } = snapshot;
+  const wanted = feeds ? peersOf(shard, node).map((peer) => standbyName(peer, node)) : [];
   const back = heard.map((peer) => standbyName(peer, node));
   const dropped = slots
     .filter(({ name, active }) => OUR_SLOT.test(name) && !active)

@@ -23,6 +23,10 @@ export const data = (role: 'primary' | 'standby', timeline = 1, system_id = '7')
   role,
   timeline,
   system_id,
+  forks: Array.from({ length: timeline - 1 }, (_, index) => ({
+    timeline: index + 1,
+    lsn: `${index + 1}/0`,
+  })),
 });
 
 export const server = (fields = {}) => ({
@@ -31,6 +35,10 @@ export const server = (fields = {}) => ({
   read_only: false,
   synchronous_standby_names: '',
   term: term(1),
+  mode: 'open',
+  replay_paused: false,
+  capacity: {},
+  logical_slots: [],
   streaming: false,
   standbys: [],
   slots: [],
@@ -46,6 +54,7 @@ export const heard = (node: string, fields = {}) => ({
     shard: 'main',
     phase: 'waiting' as const,
     held_data: false,
+    handed_over: [],
     ...fields,
   },
 });

@@ -2,17 +2,15 @@ import { join } from 'node:path';
 import type { KeeperConfig } from '../config/config.ts';
 import { replaceFile } from '../folder/replace-file.ts';
 import { standbyName } from '../plan/replication.ts';
-import { runProgram } from './programs.ts';
+import { runCopy } from './programs.ts';
 import { connectionTo } from './settings.ts';
-
-/** Keepalives end a clone whose link has died; this ends one whose source is frozen. */
-const TIMEOUT_MS = 6 * 3_600_000;
 
 /** Copies `upstream` into `folder`, as a standby. The node's slot holds the WAL it will need next. */
 export async function clone(
   config: KeeperConfig,
   upstream: string,
   folder: string,
+  onProgress: (done: string) => void,
   stop: AbortSignal,
 ): Promise<void> {
   const connection = connectionTo(config, upstream, {
@@ -29,8 +27,6 @@ export async function clone(
     '--no-manifest',
     '--no-password',
   ];
-  const timeout = new AbortController();
-  using _ = setTimeout(() => timeout.abort(), TIMEOUT_MS);
-  await runProgram(config, 'pg_basebackup', args, AbortSignal.any([stop, timeout.signal]));
+  await runCopy(config, 'pg_basebackup', args, onProgress, stop);
   await replaceFile(join(folder, 'standby.signal'), '');
 }

@@ -73,6 +73,8 @@ async function initdb(config: KeeperConfig, folder: string, signal: AbortSignal)
   try {
     // The C locale sorts alike on every system, so an index stays valid on a standby with another libc.
     const flags = ['--data-checksums', '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C'];
+    // A promotion, and each standby after it, writes and flushes a whole segment inside the pause.
+    flags.push('--wal-segsize=1');
     const owner = [`--username=${SUPERUSER}`, `--pwfile=${passwordFile}`];
     await runProgram(config, 'initdb', [`--pgdata=${folder}`, ...flags, ...owner], signal);
   } finally {

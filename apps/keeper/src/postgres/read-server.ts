@@ -1,8 +1,12 @@
-import type { KeeperServer, KeeperTerm } from '@probectl/contracts';
+import type { KeeperServer } from '@probectl/contracts';
 import { readNodeState } from '@probectl/ha-core';
 import type pg from 'pg';
 import type { KeeperConfig } from '../config/config.ts';
 import { peersOf, standbyName } from '../plan/replication.ts';
+
+/** Each with PostgreSQL's own default, which holds when no file names it. */
+const CAPACITY = `('max_connections', '100'), ('max_worker_processes', '8'), ('max_wal_senders', '10'),
+  ('max_prepared_transactions', '0'), ('max_locks_per_transaction', '64')`;
 
 // replay_lag keeps its last value for a while on an idle primary, so no bytes behind means no time behind.
 const SERVER = `
@@ -17,6 +21,18 @@ const SERVER = `
       'read_only', current_setting('default_transaction_read_only')::bool,
       'synchronous_standby_names', current_setting('synchronous_standby_names'),
       'lsn', own.lsn,
+      'replay_paused', CASE WHEN pg_is_in_recovery() THEN pg_is_wal_replay_paused() ELSE false END,
+      'capacity', (
+        SELECT json_object_agg(name, json_build_object(
+          'now', current_setting(name)::int,
+          'after_restart', coalesce(filed.setting, built_in)::int))
+        FROM (VALUES ${CAPACITY}) known (name, built_in)
+        LEFT JOIN (SELECT DISTINCT ON (name) name, setting FROM pg_file_settings
+                   WHERE setting ~ '^\\d+$' ORDER BY name, seqno DESC) filed USING (name)),
+      'logical_slots', ARRAY(
+        SELECT json_build_object('name', slot_name, 'failover', coalesce(to_json(s)->>'failover', 'f')::bool)
+        FROM pg_replication_slots s
+        WHERE slot_type = 'logical' AND NOT temporary AND wal_status IS DISTINCT FROM 'lost' ORDER BY slot_name),
       'received_lsn', CASE WHEN pg_is_in_recovery() THEN pg_last_wal_receive_lsn() END,
       'oldest_lsn', (
         SELECT (substr(oldest, 1, 8) || '/0')::pg_lsn
@@ -54,21 +70,24 @@ export async function readServer(
   );
   return {
     ...row.server,
-    term: await readTerm(client),
+    ...(await readFence(client)),
     standbys: row.server.standbys.map((standby) => ({ ...standby, node: nodes.get(standby.name) })),
     slots: row.server.slots.map((slot) => ({ ...slot, node: nodes.get(slot.name) })),
   };
 }
 
-async function readTerm(client: pg.Client): Promise<KeeperTerm | undefined> {
+async function readFence(client: pg.Client): Promise<Pick<KeeperServer, 'term' | 'mode'>> {
   const state = await readNodeState(client);
-  if (!state) return undefined;
+  if (!state) return {};
   const { shardId, epoch, id, ancestors } = state.term;
   return {
-    shard_id: shardId,
-    epoch,
-    id,
-    ancestors: [...ancestors],
-    timeline: state.recordedTimeline,
+    term: {
+      shard_id: shardId,
+      epoch,
+      id,
+      ancestors: [...ancestors],
+      timeline: state.recordedTimeline,
+    },
+    mode: state.mode,
   };
 }

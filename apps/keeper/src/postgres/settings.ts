@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import type { KeeperConfig } from '../config/config.ts';
 import { replaceFile } from '../folder/replace-file.ts';
 import { planSynchronousSet, standbyName } from '../plan/replication.ts';
-import { REPLICATION_ROLE } from './names.ts';
+import { FAILOVER_SLOTS_SINCE } from '../switchover/logical-slots.ts';
+import { DATABASE, REPLICATION_ROLE, SUPERUSER } from './names.ts';
 
 const KEEPERS_OWN =
-  /^\s*(?:default_transaction_read_only|synchronous_standby_names|primary_conninfo|primary_slot_name)\b.*\n?/gim;
+  /^\s*(?:default_transaction_read_only|synchronous_standby_names|primary_conninfo|primary_slot_name|sync_replication_slots|synchronized_standby_slots)\b.*\n?/gim;
 
 export interface NodeSettings {
   readonly closed: boolean;
+  /** The one standby that may confirm commits, in place of the usual set. */
+  readonly pinnedTo: string | undefined;
+  readonly version: number;
   readonly upstream: string | undefined;
   readonly upstreamIsUp: boolean;
 }
@@ -21,14 +25,20 @@ const passwordFile = (config: KeeperConfig): string => join(config.dataDir, 'pgp
 export function renderSettings(config: KeeperConfig, wanted: NodeSettings): string {
   const { node, shard, postgres } = config;
   const upstream = shard.nodes.find(({ name }) => name === wanted.upstream)?.name;
+  const pinned = wanted.pinnedTo && standbyName(wanted.pinnedTo, node);
+  const hasFailoverSlots = wanted.version >= FAILOVER_SLOTS_SINCE;
   const settings = {
     include: postgres.configFile,
     cluster_name: node,
-    synchronous_standby_names: planSynchronousSet(shard, node),
+    synchronous_standby_names: pinned ?? planSynchronousSet(shard, node),
+    // No logical consumer may be sent what the next primary lacks.
+    ...(hasFailoverSlots && pinned && { synchronized_standby_slots: pinned }),
+    ...(hasFailoverSlots && { sync_replication_slots: 'on' }),
     default_transaction_read_only: wanted.closed ? 'on' : 'off',
     ...(upstream && {
       primary_conninfo: connectionTo(config, upstream, {
         application_name: standbyName(node, upstream),
+        dbname: DATABASE,
       }),
       primary_slot_name: standbyName(node, upstream),
       // Each attempt forks a process, which is wasted on a node that is known to be down.
@@ -67,7 +77,7 @@ export function connectionTo(
 export function writePasswordFile(config: KeeperConfig): Promise<void> {
   return replaceFile(
     passwordFile(config),
-    `*:*:*:${REPLICATION_ROLE}:${config.passwords.replication}\n`,
+    `*:*:*:${REPLICATION_ROLE}:${config.passwords.replication}\n*:*:*:${SUPERUSER}:${config.passwords.superuser}\n`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { operationSchema } from './operation.ts';
 
 /** A WAL position as PostgreSQL prints it. Compare with `lsnToBytes`, never as text. */
 const lsnSchema = z.string().regex(/^[\dA-F]{1,8}\/[\dA-F]{1,8}$/);
@@ -41,6 +42,12 @@ const serverSchema = z.object({
   read_only: z.boolean().describe('default_transaction_read_only, as in force'),
   synchronous_standby_names: z.string(),
   term: termSchema.optional(),
+  mode: z.string().optional().describe("cluster_state's"),
+  replay_paused: z.boolean(),
+  capacity: z
+    .record(z.string(), z.object({ now: z.int(), after_restart: z.int() }))
+    .describe('Settings that may be no lower on a standby than on its primary'),
+  logical_slots: z.array(z.object({ name: z.string(), failover: z.boolean() })),
   lsn: lsnSchema.optional().describe('Flushed on a primary, replayed on a standby'),
   received_lsn: lsnSchema.optional(),
   oldest_lsn: lsnSchema.optional().describe('Where the oldest WAL file begins'),
@@ -55,6 +62,9 @@ const dataSchema = z.object({
   system_id: z.string().describe('The same on all copies of one database'),
   role: z.enum(['primary', 'standby']),
   timeline: z.int(),
+  forks: z
+    .array(z.object({ timeline: z.int(), lsn: lsnSchema }))
+    .describe('Where each of its latest ancestors ended'),
 });
 export type KeeperData = z.output<typeof dataSchema>;
 
@@ -63,6 +73,7 @@ export const keeperPhaseSchema = z.enum([
   'waiting',
   'initialising',
   'cloning',
+  'rewinding',
   'running',
   'failed',
   'stopping',
@@ -80,6 +91,8 @@ export const keeperReportSchema = z.object({
   highest_epoch: z.int().optional().describe('The highest it has seen on any node'),
   closed_reason: z.string().optional().describe('Why this primary is closed to writes'),
   upstream: z.string().optional(),
+  operation: operationSchema.optional().describe('The latest that it knows of'),
+  handed_over: z.array(z.string()).describe('Terms that it knows to have ended in a switchover'),
   data: dataSchema.optional(),
   server: serverSchema.optional(),
   server_error: z.string().optional().describe('Why `server` is absent'),

@@ -6,6 +6,9 @@ export interface Tenant {
   readonly name: string;
 }
 
+/** The operator's own tenant. Its audit log also has the cluster's operations. */
+export const DEFAULT_TENANT = 'default';
+
 export function findTenant(tx: Transaction, name: string): Promise<Tenant | undefined> {
   return tables(tx)
     .selectFrom('tenants')

@@ -1,0 +1,51 @@
+import { replaceFile } from '../folder/replace-file.ts';
+import type { Postmaster } from '../postgres/postmaster.ts';
+import { renderSettings, settingsFile } from '../postgres/settings.ts';
+import type { ManagedNode } from './managed-node.ts';
+
+/** Keeps the node's settings file, and the running server, in step with what the keeper knows. */
+export class LiveSettings {
+  postmaster: Postmaster | undefined;
+  /** Whether `postmaster` has answered yet. Just after its start, a reload would kill it. */
+  answering = false;
+  upstreamIsUp = true;
+  detached = false;
+  readonly #node: ManagedNode;
+  #written: string | undefined;
+  #loaded: string | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(node: ManagedNode) {
+    this.#node = node;
+  }
+
+  /** Each call renders afresh after those before it, so an older wish never overwrites a newer. */
+  apply(): Promise<void> {
+    const applied = this.#queue.then(() => this.#applyNow());
+    this.#queue = applied.catch(() => {});
+    return applied;
+  }
+
+  async start(launch: () => Postmaster): Promise<Postmaster> {
+    Object.assign(this, { answering: false, upstreamIsUp: true, detached: false });
+    await this.apply();
+    this.#loaded = this.#written;
+    return (this.postmaster = launch());
+  }
+
+  async #applyNow(): Promise<void> {
+    const { config, record, status, duty, role } = this.#node;
+    const text = renderSettings(config, {
+      closed: role === 'primary' && (status.gate.kind === 'closed' || Boolean(duty.handingOver)),
+      pinnedTo: duty.pinnedTo,
+      upstream: role === 'primary' || this.detached ? undefined : record.current.upstream,
+      upstreamIsUp: this.upstreamIsUp,
+      version: this.#node.version,
+    });
+    if (text !== this.#written) await replaceFile(settingsFile(config), text, { flush: false });
+    this.#written = text;
+    if (text === this.#loaded || !this.answering) return;
+    this.#loaded = text;
+    this.postmaster?.reload();
+  }
+}

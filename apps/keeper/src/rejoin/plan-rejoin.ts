@@ -1,0 +1,99 @@
+import {
+  currentPrimary,
+  lsnToBytes,
+  reportsOf,
+  type KeeperAnswer,
+  type KeeperData,
+  type KeeperReport,
+  type KeeperServer,
+} from '@probectl/contracts';
+import { continues } from '../plan/term.ts';
+
+export type RejoinPlan =
+  | { readonly kind: 'stay' }
+  | { readonly kind: 'follow'; readonly upstream: string }
+  | { readonly kind: 'rewind'; readonly upstream: string }
+  | { readonly kind: 'clone'; readonly upstream: string; readonly why: string }
+  | { readonly kind: 'stuck'; readonly why: string };
+
+export interface RejoinSnapshot {
+  readonly node: string;
+  readonly data: KeeperData;
+  readonly server: KeeperServer;
+  readonly upstream: string | undefined;
+  readonly highestEpoch: number;
+  /** Terms that this keeper knows to have ended in a switchover. */
+  readonly handedOver: readonly string[];
+  /** The epoch of an operation whose outcome this node awaits. A later epoch is one. */
+  readonly staysPutAt: number | undefined;
+  readonly peers: readonly KeeperAnswer[];
+}
+
+const STAY: RejoinPlan = { kind: 'stay' };
+
+/**
+ * The one way back for any node: follow, else rewind, else clone. A node keeps its upstream, dead or
+ * alive, until a primary exists whose term descends from its own. The invariant: WAL that the primary
+ * lacks is discarded only if its term ended in a switchover, for then none of it was acknowledged.
+ */
+export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
+  const { data, server, upstream, highestEpoch, staysPutAt } = snapshot;
+  const copies = reportsOf(snapshot.peers).filter(
+    (peer) => peer.data?.system_id === data.system_id,
+  );
+  const primary = currentPrimary(copies);
+  const term = primary?.server?.term;
+  if (!primary || !term || term.epoch < highestEpoch || term.epoch <= (staysPutAt ?? 0))
+    return STAY;
+  if (server.term && !continues(term, server.term)) return STAY;
+
+  const handedOver = [...snapshot.handedOver, ...copies.flatMap((peer) => peer.handed_over)];
+  const mayDiscard = server.term !== undefined && handedOver.includes(server.term.id);
+  if (data.role === 'primary')
+    return mayDiscard && server.term?.id !== term.id ? replace(snapshot, primary) : STAY;
+
+  if (primary.node !== upstream) return { kind: 'follow', upstream: primary.node };
+  if (server.streaming || !server.lsn) return STAY;
+  const fork = forkOf(snapshot, primary);
+  if (fork !== undefined && lsnToBytes(server.lsn) > fork) {
+    if (mayDiscard) return replace(snapshot, primary);
+    return {
+      kind: 'stuck',
+      why: `it holds WAL that ${primary.node} lacks, from before a promotion that was no switchover`,
+    };
+  }
+  const sameLine = fork !== undefined || primary.data?.timeline === data.timeline;
+  return sameLine && needsRemovedWal(server, primary)
+    ? {
+        kind: 'clone',
+        upstream: primary.node,
+        why: 'it no longer has the WAL that this standby needs',
+      }
+    : STAY;
+}
+
+/** Where the primary's history leaves the timeline of this node's term, if it does. */
+function forkOf({ server }: RejoinSnapshot, primary: KeeperReport): bigint | undefined {
+  const fork = primary.data?.forks.find(({ timeline }) => timeline === server.term?.timeline);
+  return fork && lsnToBytes(fork.lsn);
+}
+
+function replace(snapshot: RejoinSnapshot, primary: KeeperReport): RejoinPlan {
+  const upstream = primary.node;
+  // The slot keeps the WAL that the node will need once it is ready.
+  if (!primary.server?.slots.some(({ node, lost }) => node === snapshot.node && !lost)) return STAY;
+  const fork = forkOf(snapshot, primary);
+  // A promotion cut short by a crash can leave both on one timeline, which pg_rewind takes for agreement.
+  if (fork === undefined)
+    return { kind: 'clone', upstream, why: 'their timelines show no fork to rewind to' };
+  return fork < lsnToBytes(primary.server.oldest_lsn ?? '0/0')
+    ? { kind: 'clone', upstream, why: 'it no longer has the WAL from where they parted' }
+    : { kind: 'rewind', upstream };
+}
+
+/** A standby has no received position until it has replayed all its own WAL and asked for more. */
+function needsRemovedWal({ received_lsn, lsn }: KeeperServer, primary: KeeperReport): boolean {
+  const oldest = primary.server?.oldest_lsn;
+  if (!received_lsn || !lsn || !oldest) return false;
+  return lsnToBytes(received_lsn) < lsnToBytes(oldest) && lsnToBytes(lsn) < lsnToBytes(oldest);
+}

@@ -1,0 +1,35 @@
+import type { Operation } from '@probectl/contracts';
+
+/** What the latest operation requires of one node, whatever its keeper would otherwise do. */
+export interface Duty {
+  /** The old primary: the only standby that may confirm its commits. */
+  readonly pinnedTo?: string;
+  /** The old primary: it must stay closed, and rejoin once the new one is there. */
+  readonly handingOver?: boolean;
+  /** A standby: it keeps its upstream and its slots until it is told the outcome. It has no deadline. */
+  readonly staysPut?: boolean;
+}
+
+export function replicasOf({ followers, guard }: Operation): string[] {
+  return guard ? [...followers, guard] : followers;
+}
+
+/**
+ * The pin outlasts the decision, and a promotion by someone else: lifting it would acknowledge the
+ * commits that are waiting for the target, and the new primary lacks those.
+ */
+export function dutyOf(
+  operation: Operation | undefined,
+  node: string,
+  role: 'primary' | 'standby',
+): Duty {
+  if (!operation) return {};
+  const { state, from, to, pinned } = operation;
+  if (state === 'rolling_back' || state === 'rolled_back') return {};
+  if (node === from) {
+    if (role === 'standby' || (state === 'switched' && operation.finished_at)) return {};
+    return { pinnedTo: pinned ? to : undefined, handingOver: state !== 'running' };
+  }
+  const involved = node === to || replicasOf(operation).includes(node);
+  return { staysPut: involved && (state === 'running' || state === 'decided') };
+}

@@ -1,0 +1,25 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ManagedNode } from '../node/managed-node.ts';
+import type { Clock, Surroundings } from './ports.ts';
+
+const systemClock: Clock = {
+  nowMs: () => performance.now(),
+  isoNow: () => new Date().toISOString(),
+  timeout(ms) {
+    // Not AbortSignal.timeout: passed only to AbortSignal.any, that can be collected before it fires.
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(new Error('the deadline passed')), ms).unref();
+    return controller.signal;
+  },
+  sleep: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => {}),
+};
+
+export function surroundingsOf({ config, ledger, record, peers }: ManagedNode): Surroundings {
+  return {
+    node: config.node,
+    ledger,
+    clock: systemClock,
+    highestEpoch: () => record.current.highestEpoch ?? 0,
+    hearFrom: (nodes, maxAgeMs, signal) => peers.hearFrom(nodes, maxAgeMs, signal),
+  };
+}
