@@ -30,6 +30,9 @@ export const LIMITS_MS = {
 /** Services go on holding writes for this long past the deadline, which covers a rollback. */
 const GRACE_MS = 15_000;
 
+/** Left free on each side of the pause, so that reloads, logins and the rewind do not compete with it. */
+const QUIET_MS = 200;
+
 export class Coordinator {
   readonly #ports: CoordinatorPorts;
   readonly #journal: Journal;
@@ -90,6 +93,7 @@ export class Coordinator {
       ),
     );
     if (!guard) await this.#pin(deadline);
+    await ports.clock.sleep(QUIET_MS, deadline);
   }
 
   /** Gives the final position, which the target has by then replayed. */
@@ -130,6 +134,7 @@ export class Coordinator {
     journal.endPause();
     if (!isOver(this.#operation)) return;
 
+    await this.#ports.clock.sleep(QUIET_MS, this.#stop);
     const concluded = this.#conclude();
     if (this.#operation.state === 'switched') {
       await journal

@@ -11,6 +11,7 @@ import { replicasOf } from './duty.ts';
 import type { ParticipantPorts } from './ports.ts';
 import { surroundingsOf } from './surroundings.ts';
 
+const NUDGE_MS = 200;
 const WRITABLE_WAIT_MS = 2_000;
 /** Services hold writes for this long after the promotion, while a standby reaches the new timeline. */
 const SETTLING_MS = 5_000;
@@ -89,6 +90,8 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
         until === 'streaming'
           ? `SELECT FROM pg_stat_wal_receiver WHERE status = 'streaming' AND ${there}`
           : `SELECT WHERE NOT EXISTS (SELECT FROM pg_stat_wal_receiver WHERE NOT (${there}))`;
+      // A postmaster can sleep through the request for a new WAL receiver, for seconds. Any signal wakes it.
+      using _ = setInterval(() => settings.postmaster?.reload(), NUDGE_MS);
       await session.until(signal, done, [host, port]);
     },
 

@@ -7,10 +7,13 @@ import { PinnedPass } from '../transactions/pass.ts';
 import type { Writer } from '../transactions/writer.ts';
 import { Condition } from '../waiting/condition.ts';
 import { within } from '../waiting/deadline.ts';
+import { pause } from '../waiting/repeat.ts';
 import { LeaseSession } from './lease-session.ts';
 import { Tenure, type Lease, type LeaseTask } from './lease.ts';
 
 const MAX_LEASES = 100;
+/** Around a switchover the held writes go first: every process logging in at once would delay them. */
+const AFTER_SWITCHOVER_MS = 300;
 /** How long a release waits for the task to return, and then for the server. */
 const RELEASE_TIMEOUT_MS = 1_000;
 
@@ -99,6 +102,7 @@ export class LeaseManager {
       usableTerm = now;
     });
     while (!this.#stopped.aborted) {
+      if (view.switchingUntil > performance.now()) await pause(AFTER_SWITCHOVER_MS, this.#stopped);
       this.#woken = false;
       try {
         await this.#round();

@@ -4,7 +4,7 @@ import { describeError } from '../logger.ts';
 import type { Settings } from '../options.ts';
 import { Condition } from '../waiting/condition.ts';
 import { within } from '../waiting/deadline.ts';
-import { repeat } from '../waiting/repeat.ts';
+import { pause, repeat } from '../waiting/repeat.ts';
 import type { DatabaseNode } from './database-node.ts';
 import { Prober, type ProbeSink } from './prober.ts';
 import type { ShardView } from './shard-view.ts';
@@ -12,6 +12,7 @@ import type { ShardView } from './shard-view.ts';
 /** How long a call that finds no node waits for the nodes to be asked again. */
 const RECHECK_MS = 1_000;
 const BUS_TIMEOUT_MS = 2_000;
+const AFTER_SWITCHOVER_MS = 200;
 
 /** Work done on the probe's session after each answer. */
 export type Chore = (node: DatabaseNode, session: Session) => Promise<void>;
@@ -43,8 +44,14 @@ export class ShardWatcher implements ProbeSink {
     const { view } = this;
     const { bus, probeIntervalMs } = this.#settings;
     view.on('term', () => {
-      if (view.settled) this.probe();
-      void this.#exchangeTerms();
+      const spread = (): void => {
+        if (view.settled) this.probe();
+        void this.#exchangeTerms();
+      };
+      // After a switchover the old primary refuses writes by itself, and the held ones go first.
+      const planned = !view.refusal && view.switchingUntil > performance.now();
+      if (planned) void pause(AFTER_SWITCHOVER_MS, this.#stopped).then(spread);
+      else spread();
     });
     const onSwitchover = (forMs: number): void => {
       view.expectSwitchover(forMs);

@@ -24,6 +24,7 @@ const NOT_THE_FENCE: readonly Refusal[] = [
   'overloaded',
   'timeout',
   'interrupted',
+  'starting',
   'stopped',
   'buffer_full',
 ];
