@@ -48,6 +48,7 @@ test('it answers whatever its keepers do, and says what is wrong with each', asy
       phase: 'waiting',
       detail: 'no primary',
       held_data: false,
+      handed_over: [],
     };
     if (request.url!.startsWith('/frozen')) return;
     if (request.url!.startsWith('/refusing')) response.statusCode = 401;

@@ -28,9 +28,11 @@ test("slots follow the topology, and others' slots are left alone", () => {
   const [us2, eu1, eu2, gone] = [US2, EU1, EU2, 'eu/gone'].map((node) => standbyName(node, US1));
   const slots = [slot(eu1!, true), slot(eu2!, true), slot(gone!), slot('probectl_dr_archive')];
 
-  expect(
-    planSlots({ shard: shardOf([US1, US2, EU1, EU2]), node: US1, slots, heard: [EU1] }),
-  ).toEqual([
+  const plan = (feeds: boolean) =>
+    planSlots({ shard: shardOf([US1, US2, EU1, EU2]), node: US1, slots, heard: [EU1], feeds });
+
+  expect(plan(false)).toEqual([eu1, eu2, gone].map((name) => ({ action: 'drop', slot: name })));
+  expect(plan(true)).toEqual([
     { action: 'drop', slot: eu1 },
     { action: 'drop', slot: gone },
     { action: 'create', slot: us2 },
