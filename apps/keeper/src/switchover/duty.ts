@@ -33,3 +33,19 @@ export function dutyOf(
   const involved = node === to || replicasOf(operation).includes(node);
   return { staysPut: involved && (state === 'running' || state === 'decided') };
 }
+
+/**
+ * The duty that a whole ledger, oldest first, lays on a node. A former primary that has not rejoined
+ * stays bound by its own operation, whatever later ones it hears of.
+ */
+export function dutyUnder(
+  operations: readonly Operation[],
+  node: string,
+  role: 'primary' | 'standby',
+): Duty {
+  const own = operations.findLast(
+    ({ from, to, state }) => from === node || (to === node && state === 'switched'),
+  );
+  const duty = dutyOf(own, node, role);
+  return duty.handingOver && !own?.finished_at ? duty : dutyOf(operations.at(-1), node, role);
+}
