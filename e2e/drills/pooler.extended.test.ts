@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unpackDebianPackages } from '@probectl/devstack/programs';
 import { freePort, scratchDir, ScratchPostgres, waitFor } from '@probectl/devstack/testing';
+import { Cluster } from '@probectl/ha-core';
 import pg from 'pg';
 import { startExample } from './example.fixture.ts';
 import { start } from './probectl.fixture.ts';
@@ -39,6 +40,20 @@ ${process.getuid() === 0 ? 'user = nobody' : ''}
 
   expect(new Set(await Promise.all(Array.from({ length: 30 }, write)))).toEqual(new Set([200]));
   expect(await server.query('SELECT name FROM cluster_leases')).toEqual([{ name: 'upkeep' }]);
+
+  // With no direct URL, a lease is refused by name rather than left on a shared backend.
+  const errors = [];
+  const log = ({ error }: any) => errors.push(String(error));
+  const pooled = new Cluster({
+    region: 'us-east',
+    shards: [{ name: 'main', url: server.url({ port }) }],
+    logger: { info: log, warn: log, error: log },
+  });
+  pooled.start();
+  const lease = pooled.shard().lease('pooled', { everyMs: 1_000 }, async () => {});
+  await waitFor('the refusal', () => errors.some((error) => error.includes('direct URL')));
+  expect(lease.term).toBeUndefined();
+  await pooled.stop();
 
   await server.query(`UPDATE cluster_state SET timeline = 9`);
   expect(await write()).toBe(503);

@@ -1,5 +1,6 @@
 import type { TermBus } from './fence/term-bus.ts';
 import { consoleLogger, type Logger } from './logger.ts';
+import { MAX_TIMER_MS } from './waiting/deadline.ts';
 
 export interface ShardOptions {
   /** Must match `cluster_state.shard`. */
@@ -84,6 +85,19 @@ export function withDefaults(options: ClusterOptions): Settings {
     bufferRequests: 1_000,
     bufferBytes: 64 * 1024 * 1024,
     bufferTimeoutMs: 10_000,
-    ...options.tuning,
+    ...givenTuning(options.tuning ?? {}),
   };
+}
+
+/** Leaves out what is undefined, as from an unset variable, so that its default applies. */
+function givenTuning(tuning: Partial<Tuning>): Partial<Tuning> {
+  const given = Object.entries(tuning).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    const least = name.startsWith('buffer') || name === 'poolQueue' ? 0 : 1;
+    const most = name.endsWith('Ms') ? MAX_TIMER_MS : Infinity;
+    if (!(value >= least && value <= most)) {
+      throw new RangeError(`tuning.${name} must be a number from ${least} to ${most}.`);
+    }
+  }
+  return Object.fromEntries(given);
 }

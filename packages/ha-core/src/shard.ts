@@ -31,7 +31,7 @@ export class Shard {
   readonly #running = sharedController();
   readonly #view: ShardView;
   readonly #watcher: ShardWatcher;
-  readonly #witness: ReplicaWitness | undefined;
+  readonly #witnesses: readonly ReplicaWitness[];
   readonly #writer: Writer;
   readonly #buffer: WriteBuffer;
   readonly #leases: LeaseManager;
@@ -50,9 +50,10 @@ export class Shard {
       meter.measure,
     ];
     const watcher = new ShardWatcher(view, settings, chores, stopped);
-    const replica = nodes.find(({ local }) => local);
-    const witness = replica && new ReplicaWitness(replica, watcher, settings.drPrefixes);
-    const fence = { watcher, witness, commitTimeoutMs: settings.commitTimeoutMs };
+    const witnesses = nodes
+      .filter(({ local }) => local)
+      .map((replica) => new ReplicaWitness(replica, watcher, settings.drPrefixes));
+    const fence = { watcher, witnesses, commitTimeoutMs: settings.commitTimeoutMs };
     const buffer = new WriteBuffer(view, settings, () => successorWatch.look());
     const successorWatch: SuccessorWatch = new SuccessorWatch(watcher, () => buffer.size, stopped);
     const writer = new Writer(fence, buffer, settings);
@@ -63,7 +64,7 @@ export class Shard {
     this.#view = view;
     this.#meter = meter;
     this.#watcher = watcher;
-    this.#witness = witness;
+    this.#witnesses = witnesses;
     this.#writer = writer;
     this.#buffer = buffer;
     this.#leases = new LeaseManager({ fence, writer, settings, direct }, stopped);
@@ -194,7 +195,7 @@ export class Shard {
     await Promise.all(this.leases().map((lease) => lease.release()));
     this.#running.abort(new WriterUnavailableError(this.name, 'stopped'));
     this.#view.stop();
-    this.#witness?.close();
+    for (const witness of this.#witnesses) witness.close();
     for (const node of this.#view.nodes) node.close();
   }
 }

@@ -73,6 +73,26 @@ export class Session implements Queryable {
     });
   }
 
+  /** As `query`, but the server plans it only once. Not for a session that leads to a pooler. */
+  queryNamed<Row extends pg.QueryResultRow>(
+    name: string,
+    text: string,
+  ): Promise<pg.QueryResult<Row>> {
+    return new Promise((resolve, reject) => {
+      this.client.query<Row>({ name, text }, (error: Error | null, result) => {
+        if (error) reject(error);
+        else resolve(result);
+      });
+    });
+  }
+
+  /** Whether the server's own backend answered the login. A pooler makes up a process id. */
+  async isDirect(): Promise<boolean> {
+    const { processID } = this.client as { processID?: number };
+    const { rows } = await this.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+    return rows[0]?.pid === processID;
+  }
+
   /** As `query`, in one round trip with `preamble`. `onPreamble` gets its rows before this settles. */
   queryAfter(
     preamble: Preamble,

@@ -48,6 +48,7 @@ export class DeferralQueue<Event> {
   readonly #running = new AbortController();
   #loop: Promise<void> | undefined;
   #storeDown = false;
+  #stopped = false;
   #droppedLogged = 0;
 
   constructor(shard: Shard, options: DeferralOptions<Event>) {
@@ -68,8 +69,9 @@ export class DeferralQueue<Event> {
     const entry = { id, event, deferredAt: new Date().toISOString(), deferredReason };
     // Once the store has failed, only the background loop waits to find out whether it is back.
     if (!this.#storeDown && (await this.#push(entry))) return;
-    if (this.#memory.size < this.#capacity) this.#memory.set(id, entry);
+    if (this.#memory.size < this.#capacity && !this.#stopped) this.#memory.set(id, entry);
     else this.totals.dropped++;
+    if (this.#stopped) this.#logDrops();
   }
 
   start(): void {
@@ -82,8 +84,11 @@ export class DeferralQueue<Event> {
     this.#running.abort();
     await within(STOP_TIMEOUT_MS, undefined, async (signal) => {
       await this.#loop;
+      // The store first: a primary that has just vanished would use up all the time there is.
+      await this.#moveToStore(signal);
       await this.#flushMemory(signal);
     }).catch(() => {});
+    this.#stopped = true;
     this.totals.dropped += this.#memory.size;
     this.#memory.clear();
     this.#logDrops();
@@ -143,6 +148,10 @@ export class DeferralQueue<Event> {
       const batch = waiting.slice(start, start + BATCH_ENTRIES);
       if (!this.shard.status().writes_usable || !(await this.#appendClaims(batch, signal))) break;
     }
+    await this.#moveToStore(signal);
+  }
+
+  async #moveToStore(signal: AbortSignal): Promise<void> {
     for (const [id, entry] of this.#memory) {
       if (signal.aborted || !(await this.#push(entry))) return;
       this.#memory.delete(id);

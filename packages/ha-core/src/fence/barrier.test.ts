@@ -1,4 +1,5 @@
 import { ScratchPostgres, waitFor } from '@probectl/devstack/testing';
+import { DeferralQueue, installFence } from '../index.ts';
 import {
   backend,
   connect,
@@ -167,6 +168,46 @@ test('a pinned process that is superseded writes nothing more, is told once, and
   await expect(shard.write(note('third'))).rejects.toMatchObject(refused('superseded'));
   expect(await shard.read(readNotes)).toEqual(['first']);
   expect(told).toBe(1);
+});
+
+test('nor at shutdown, with a lease held and an event waiting', async () => {
+  const { cluster, shard } = openCluster(
+    { url: db.url() },
+    { fenceMode: 'pinned', onSuperseded() {} },
+  );
+  const lease = shard.lease('job', { everyMs: 60_000 }, async () => {});
+  const logger = { info() {}, warn() {}, error() {} };
+  const queue = new DeferralQueue(shard, { name: 'audit', append: note('event'), logger });
+  await waitFor('the lease', () => lease.term);
+  await promote();
+  await queue.record(1);
+  await queue.stop();
+  await queue.record(2);
+  await cluster.stop();
+  expect(await db.notes()).toEqual([]);
+  expect(await db.sql('SELECT term, epoch FROM cluster_leases')).toEqual([
+    { term: '1', epoch: '1' },
+  ]);
+  expect(queue.totals).toEqual({ deferred: 2, flushed: 0, dropped: 2 });
+});
+
+test("the service's role gets what it needs and no more, whatever the default privileges", async () => {
+  await server.query('CREATE DATABASE defaults');
+  const admin = await connect(server.url({ database: 'defaults' }));
+  await admin.query(`ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO app;
+    ALTER DEFAULT PRIVILEGES REVOKE EXECUTE ON FUNCTIONS FROM PUBLIC`);
+  await installFence(admin, { shard: 'main', region: 'us-east', serviceRole: 'app' });
+  const { shard } = openCluster({ url: db.url().replace(db.database, 'defaults') });
+  expect(await shard.write(async (tx) => tx.epoch)).toBe(1);
+  const raising = shard.write((tx) => tx.query('UPDATE cluster_state SET epoch = 9'));
+  await expect(raising).rejects.toMatchObject({ code: '42501' });
+});
+
+test('a fence from a later release is refused, and the node says why', async () => {
+  await db.sql('UPDATE cluster_state SET schema_version = schema_version + 1');
+  const shard = open();
+  await expect(shard.write(note('a'))).rejects.toMatchObject({ code: 'writer_unavailable' });
+  expect(shard.nodes()[0].error).toContain('later release');
 });
 
 test('services that start together on an empty database install one fence', async () => {

@@ -1,6 +1,6 @@
 import type { Queryable } from '../connections/session.ts';
 import { isMissingObject } from '../connections/sql-state.ts';
-import { TIMELINE } from './schema.ts';
+import { SCHEMA_VERSION, TIMELINE } from './schema.ts';
 import type { Term } from './term.ts';
 
 /** What one node says of itself, at one moment. */
@@ -41,6 +41,7 @@ export interface NodeState {
 
 export interface NodeStateRow {
   gate: string;
+  schema_version: number;
   shard: string;
   shard_id: string;
   epoch: string;
@@ -94,6 +95,9 @@ export async function readNodeState(client: Queryable): Promise<NodeState | unde
 }
 
 export function toNodeState(row: NodeStateRow): NodeState {
+  if (row.schema_version > SCHEMA_VERSION) {
+    throw new Error(`the fence has format ${row.schema_version}, which needs a later release`);
+  }
   return {
     gate: row.gate,
     shard: row.shard,

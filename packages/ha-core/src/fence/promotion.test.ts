@@ -32,7 +32,9 @@ async function pair(options?) {
 test('split brain: once the replica has the new epoch, the old primary acknowledges nothing', async () => {
   const { old, next, db, promote } = await pair();
   const { shard, logs } = openCluster({ url: db.url(old), readUrl: db.url(next) });
+  const listingBoth = openCluster({ url: db.url(old), readUrl: db.url(old, next) }).shard;
   await shard.write(note('before'));
+  await listingBoth.write(readNotes);
   const held = heldOpen('in flight');
   const inFlight = outcomeOf(shard.write(held.work));
   await held.entered;
@@ -41,6 +43,7 @@ test('split brain: once the replica has the new epoch, the old primary acknowled
   held.proceed();
   expect(await inFlight).toMatchObject(refused('stale_epoch'));
   await expect(shard.write(note('after'))).rejects.toMatchObject(refused('stale_epoch'));
+  await expect(listingBoth.write(note('after'))).rejects.toMatchObject(refused('stale_epoch'));
   expect(shard.status()).toMatchObject({
     writer: { role: 'stale', epoch: 1 },
     highest_epoch: 2,

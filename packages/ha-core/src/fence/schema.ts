@@ -191,12 +191,20 @@ END $follow$;
 
 REVOKE ALL ON FUNCTION public.cluster_promote, public.cluster_follow_endpoint FROM PUBLIC;`;
 
-function grants(role: string): string {
+/** Gives the role what it needs and no more, whatever the database's default privileges are. */
+function grants(name: string): string {
+  const role = pg.escapeIdentifier(name);
+  const revoke = `BEGIN IF current_user <> ${pg.escapeLiteral(name)} THEN
+    REVOKE ALL ON public.cluster_state, public.cluster_barrier FROM ${role};
+    REVOKE ALL ON FUNCTION public.cluster_promote FROM ${role};
+  END IF; END`;
   return `
+DO ${pg.escapeLiteral(revoke)};
 GRANT SELECT ON public.cluster_state TO ${role};
 GRANT UPDATE ON public.cluster_barrier TO ${role};
 GRANT SELECT, INSERT, UPDATE, DELETE ON public.cluster_leases, public.cluster_watermarks TO ${role};
-GRANT EXECUTE ON FUNCTION public.cluster_follow_endpoint TO ${role};`;
+GRANT EXECUTE ON FUNCTION public.cluster_gate, public.cluster_settings, public.cluster_prepare_session,
+  public.cluster_await_writable, public.cluster_follow_endpoint TO ${role};`;
 }
 
 /** The fence as one migration, for a database that does not have it. Run it in a transaction. */
@@ -209,6 +217,6 @@ INSERT INTO public.cluster_state
   (schema_version, shard, system_identifier, timeline, managed, writer_region)
 VALUES (${SCHEMA_VERSION}, ${pg.escapeLiteral(shard)}, ${SYSTEM_IDENTIFIER},
   ${TIMELINE}, ${managed}, ${pg.escapeLiteral(region)});
-${serviceRole ? grants(pg.escapeIdentifier(serviceRole)) : ''}
+${serviceRole ? grants(serviceRole) : ''}
 `;
 }

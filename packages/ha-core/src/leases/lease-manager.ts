@@ -6,7 +6,7 @@ import type { Fence } from '../transactions/fenced-transaction.ts';
 import { PinnedPass } from '../transactions/pass.ts';
 import type { Writer } from '../transactions/writer.ts';
 import { Condition } from '../waiting/condition.ts';
-import { within } from '../waiting/deadline.ts';
+import { MAX_TIMER_MS, within } from '../waiting/deadline.ts';
 import { pause } from '../waiting/repeat.ts';
 import { LeaseSession } from './lease-session.ts';
 import { Tenure, type Lease, type LeaseTask } from './lease.ts';
@@ -56,6 +56,9 @@ export class LeaseManager {
   }
 
   add(name: string, everyMs: number, task: LeaseTask): Lease {
+    if (!(everyMs > 0 && everyMs <= MAX_TIMER_MS)) {
+      throw new RangeError(`everyMs must be above 0 and at most ${MAX_TIMER_MS}.`);
+    }
     if (this.#entries.has(name)) throw new Error(`This process already has the lease "${name}".`);
     if (this.#entries.size >= MAX_LEASES)
       throw new Error(`A shard has at most ${MAX_LEASES} leases.`);
@@ -124,6 +127,8 @@ export class LeaseManager {
     if (this.#session && (!this.#session.fresh || this.#session.term.id !== view.term?.id)) {
       this.#drop();
     }
+    // This session may outlast the way to the writer, and a holder that cannot write must yield.
+    if (view.refusal === 'unreachable') this.#drop();
     const writable = view.refusal ? undefined : view.writer;
     if (writable && this.#entries.size > 0) this.#session ??= await this.#connect(writable);
     const session = this.#session;
@@ -145,7 +150,12 @@ export class LeaseManager {
 
   async #connect(node: DatabaseNode): Promise<LeaseSession | undefined> {
     const ttlMs = this.#settings.leaseTtlMs;
-    const options = { fence: this.#fence, ttlMs, onNews: this.#wake };
+    const options = {
+      fence: this.#fence,
+      ttlMs,
+      onNews: this.#wake,
+      vouched: Boolean(this.#direct),
+    };
     const tries = await Promise.allSettled(
       (this.#direct ?? [node.endpoint]).map((endpoint) =>
         within(ttlMs / 2, this.#stopped, (signal) =>

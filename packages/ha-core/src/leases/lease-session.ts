@@ -12,6 +12,14 @@ const RELEASED = 'ha_core_lease_released';
 const LOCK_KEY = `hashtextextended('ha-core lease ' || $1, 0)`;
 const HOLDER = `${hostname()}:${process.pid}`;
 
+interface Options {
+  readonly fence: Fence;
+  readonly ttlMs: number;
+  readonly onNews: () => void;
+  /** The endpoint is from the direct URL, so even a pooler there is known to keep sessions. */
+  readonly vouched: boolean;
+}
+
 /**
  * The connection that holds a process's advisory locks on one shard, for one term. The server ends
  * it after `ttlMs` of silence, and any doubt about it ends it here, so no lock is ever left behind.
@@ -44,7 +52,7 @@ export class LeaseSession {
   static async open(
     endpoint: Endpoint,
     node: DatabaseNode,
-    { fence, ttlMs, onNews }: { fence: Fence; ttlMs: number; onNews: () => void },
+    { fence, ttlMs, onNews, vouched }: Options,
     signal: AbortSignal,
   ): Promise<LeaseSession | undefined> {
     const session = await Session.open(endpoint, signal);
@@ -54,6 +62,10 @@ export class LeaseSession {
         if (!state || judge({ kind: 'state', state }, fence.watcher.view).role !== 'writer') {
           session.close();
           return undefined;
+        }
+        // The lock and the timeout would stay with a backend that other clients go on to use.
+        if (!vouched && !(await session.isDirect())) {
+          throw new Error('the writer URL leads to a pooler; give leases a direct URL');
         }
         await session.query(`SET idle_session_timeout = ${Math.ceil(ttlMs)}; LISTEN ${RELEASED}`);
         session.client.on('notification', onNews).on('error', onNews);

@@ -141,3 +141,17 @@ test('a task that throws is logged and run again', async () => {
   const { logs } = contend({ task: () => Promise.reject(new Error(`run ${++runs}`)) });
   await waitFor('a second run', () => logs.some(({ error }) => error === 'run 2'));
 });
+
+test('a holder that loses its way to the writer yields, though its own connection lives', async () => {
+  const link = await openLink(server);
+  const { shard } = openCluster(
+    { url: db.url(link), directUrl: db.url() },
+    { tuning: { probeIntervalMs: 50 } },
+  );
+  const first = shard.lease('job', { everyMs: 10 }, async () => {});
+  await waitFor('a holder', () => first.term);
+  const second = contend({ leaseTtlMs: 2_000 });
+  await link.close();
+  await waitFor('the handover', () => second.lease.term);
+  expect(first.term).toBeUndefined();
+});

@@ -13,7 +13,7 @@ import {
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { Claim, DeferralStore, StoredEntry } from '../deferral/deferral-store.ts';
-import { within } from '../waiting/deadline.ts';
+import { LateConnection } from './late-connection.ts';
 
 const TIMEOUT_MS = 2_000;
 /** Entries claimed by a process that died are offered again after this long. */
@@ -41,7 +41,7 @@ interface Options {
 
 /** A work queue in the region's own JetStream. Its subject names the region, so it stays there. */
 export class JetStreamDeferralStore implements DeferralStore {
-  readonly #connection: Promise<NatsConnection>;
+  readonly #connection: LateConnection;
   readonly #stream: string;
   readonly #subject: string;
   readonly #capacity: number;
@@ -49,7 +49,7 @@ export class JetStreamDeferralStore implements DeferralStore {
 
   constructor(connection: Promise<NatsConnection> | NatsConnection, options: Options) {
     const { region, shard, name, prefix = 'probectl', capacity = 10_000 } = options;
-    this.#connection = Promise.resolve(connection);
+    this.#connection = new LateConnection(connection);
     this.#stream = `${prefix}_deferred_${name}_${shard}`;
     this.#subject = `${prefix}.deferred.${region}.${shard}.${name}`;
     this.#capacity = capacity;
@@ -97,7 +97,7 @@ export class JetStreamDeferralStore implements DeferralStore {
   }
 
   async #open(): Promise<{ client: JetStreamClient; consumer: Consumer }> {
-    const connection = await within(TIMEOUT_MS, undefined, () => this.#connection);
+    const connection = await this.#connection.get(TIMEOUT_MS);
     const manager = await jetstreamManager(connection, { timeout: TIMEOUT_MS, checkAPI: false });
     // An operator may have given the stream more replicas or room, which is left alone.
     await manager.streams.info(this.#stream).catch(() =>

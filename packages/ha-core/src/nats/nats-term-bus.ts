@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { BusListener, TermBus } from '../fence/term-bus.ts';
 import { MAX_ANCESTORS, MAX_HEADS, mergeHeads, type Term } from '../fence/term.ts';
 import { abortable } from '../waiting/deadline.ts';
+import { LateConnection } from './late-connection.ts';
 
 const JETSTREAM_TIMEOUT_MS = 2_000;
 const MAX_SWITCHOVER_MS = 3_600_000;
@@ -34,7 +35,8 @@ const switchoverSchema = z.object({ for_ms: z.number().min(0).max(MAX_SWITCHOVER
  * its own region's key-value bucket, for processes that start later.
  */
 export class NatsTermBus implements TermBus {
-  readonly #connection: Promise<NatsConnection>;
+  readonly #connected: Promise<NatsConnection>;
+  readonly #connection: LateConnection;
   readonly #prefix: string;
   readonly #bucketName: string;
   #bucket: KV | undefined;
@@ -44,14 +46,15 @@ export class NatsTermBus implements TermBus {
     connection: Promise<NatsConnection> | NatsConnection,
     { region, prefix = 'probectl' }: { readonly region: string; readonly prefix?: string },
   ) {
-    this.#connection = Promise.resolve(connection);
+    this.#connected = Promise.resolve(connection);
+    this.#connection = new LateConnection(this.#connected);
     this.#prefix = prefix;
     this.#bucketName = `${prefix}_fence_${region}`;
   }
 
   listen(shard: string, listener: BusListener, signal: AbortSignal): void {
     // A connection that failed is reported by `exchange`.
-    abortable(this.#connection, signal)
+    abortable(this.#connected, signal)
       .then((connection) => {
         const on = <T>(topic: Topic, schema: z.ZodType<T>, handle: (value: T) => void): void => {
           const subscription = connection.subscribe(this.#subject(topic, shard), {
@@ -69,7 +72,7 @@ export class NatsTermBus implements TermBus {
   }
 
   async announceSwitchover(shard: string, forMs: number, signal: AbortSignal): Promise<void> {
-    const connection = await abortable(this.#connection, signal);
+    const connection = await this.#connection.get(JETSTREAM_TIMEOUT_MS, signal);
     const for_ms = Math.min(forMs, MAX_SWITCHOVER_MS);
     connection.publish(this.#subject('switchover', shard), JSON.stringify({ for_ms }));
   }
@@ -79,7 +82,7 @@ export class NatsTermBus implements TermBus {
     heads: readonly Term[],
     signal: AbortSignal,
   ): Promise<readonly Term[]> {
-    const connection = await abortable(this.#connection, signal);
+    const connection = await this.#connection.get(JETSTREAM_TIMEOUT_MS, signal);
     if (heads.length > 0) connection.publish(this.#subject('fence', shard), encode(heads));
     for (;;) {
       signal.throwIfAborted();

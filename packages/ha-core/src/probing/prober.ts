@@ -89,7 +89,12 @@ export class Prober {
       // Nor does a full one: the sessions we have still work, and each checks the gate itself.
       const { state } = this.#node;
       if (state && sqlState(error) === TOO_MANY_CONNECTIONS) {
-        return { observation: { kind: 'state', state: { ...state, lagSeconds: undefined } } };
+        const elapsedMs = performance.now() - this.#node.observedAt;
+        const times = {
+          lagSeconds: undefined,
+          switchingMs: Math.max(0, state.switchingMs - elapsedMs),
+        };
+        return { observation: { kind: 'state', state: { ...state, ...times } } };
       }
       return { observation: { kind: 'unreachable', error: describeError(error) } };
     }

@@ -119,6 +119,27 @@ describe('on one server', () => {
     expect(shard.rpo().seconds).toBeUndefined();
   });
 
+  test("a real subscriber's RPO grows while its apply worker is stuck, and falls afterwards", async () => {
+    const copy = await createShard(server);
+    await db.sql('CREATE PUBLICATION dr FOR TABLE notes');
+    await db.sql(`SELECT pg_create_logical_replication_slot('probectl_dr_copy', 'pgoutput')`);
+    await copy.sql(`CREATE SUBSCRIPTION probectl_dr_copy CONNECTION '${server.url({ database: db.database })}'
+      PUBLICATION dr WITH (create_slot = false, copy_data = false, synchronous_commit = local)`);
+    const { shard } = openCluster({ url: db.url() }, { tuning });
+    shard.measureRpo();
+    let notes = 0;
+    const write = () => shard.write((tx) => tx.query('INSERT INTO notes VALUES ($1)', [++notes]));
+    await waitFor('a measurement', async () => (await write()) && shard.rpo().seconds > 0);
+
+    const blocker = await connect(server.url({ database: copy.database }));
+    await blocker.query('BEGIN; LOCK notes');
+    await write();
+    await waitFor('the RPO to grow', () => shard.rpo().seconds > 1.5 && shard.rpo().lagBytes > 0);
+    expect(shard.rpo().standbys).toBe(1);
+    await blocker.query('COMMIT');
+    await waitFor('the RPO to fall', async () => (await write()) && shard.rpo().seconds < 1.5);
+  });
+
   test('without pg_monitor it says so once and publishes nothing', async () => {
     await db.sql(
       `CREATE ROLE plain LOGIN PASSWORD 'app'; GRANT SELECT ON cluster_state, cluster_watermarks TO plain`,

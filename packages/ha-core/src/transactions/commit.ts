@@ -32,7 +32,12 @@ export async function commit(
     timeoutMs,
   );
   try {
-    const { command } = await session.script(tx.wroteRows ? 'COMMIT' : WRITE_AND_COMMIT);
+    const settings = tx.changedSettings
+      ? `SELECT public.cluster_settings(${Math.ceil(timeoutMs)}, true);`
+      : '';
+    const { command } = await session.script(
+      settings + (tx.wroteRows ? 'COMMIT' : WRITE_AND_COMMIT),
+    );
     if (unconfirmed) return { kind: 'unknown', error: unconfirmed };
     // After a swallowed error, the server answers COMMIT with ROLLBACK.
     return command === 'COMMIT' ? { kind: 'done' } : { kind: 'not_done', error: tx.error };

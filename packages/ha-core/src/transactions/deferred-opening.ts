@@ -53,7 +53,8 @@ export class DeferredOpening {
   }
 
   #compare(parts: readonly unknown[]): void {
-    this.missed = parts.join('|') !== this.#expectedGate;
+    // pg reports twice on a query whose values it cannot encode.
+    this.missed ||= parts.join('|') !== this.#expectedGate;
   }
 }
 

@@ -23,7 +23,8 @@ const LOCK_BARRIER = 'LOCK public.cluster_barrier IN ROW SHARE MODE';
 
 export interface Fence {
   readonly watcher: ShardWatcher;
-  readonly witness: ReplicaWitness | undefined;
+  /** One for each node in the read URL. */
+  readonly witnesses: readonly ReplicaWitness[];
   readonly commitTimeoutMs: number;
 }
 
@@ -52,7 +53,7 @@ export type AttemptOutcome<T> =
  * gate reports cannot change on this node before the commit. The caller rolls back what is left open.
  */
 export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<AttemptOutcome<T>> {
-  const { watcher, witness } = fence;
+  const { watcher } = fence;
   const { node, session, pin } = attempt;
   const begunAt = performance.now();
   let tx: OpenTransaction | undefined;
@@ -72,11 +73,14 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
     if (refusal) return { kind: 'refused', refusal };
     session.passedFence = true;
 
+    const witnesses = fence.witnesses.filter((witness) => witness.isNeededFor(node, state));
+    for (const witness of witnesses) witness.readSoon();
     tx = new OpenTransaction(session, state.term.epoch, deferred);
     const value = await tx.run(attempt.work);
     await deferred?.open();
 
-    if (witness?.isNeededFor(state) && !node.local) await witness.consult(begunAt);
+    const reads = witnesses.flatMap((witness) => witness.consult(begunAt) ?? []);
+    if (reads.length > 0) await Promise.all(reads);
     // A later term may have been heard of meanwhile, from the replica or from anywhere else.
     refusal = refusalOf(state);
     return refusal ? { kind: 'refused', refusal } : { kind: 'done', value };
@@ -103,6 +107,7 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
   try {
     prepared = await session.during(attempt.signal, prepare);
   } catch (error) {
+    if (tx?.escaped) return { kind: 'unknown', error };
     if (tx && !tx.interrupted) return { kind: 'failed', error };
     return { kind: 'interrupted', error: session.failure ?? tx?.error ?? error };
   }

@@ -1,16 +1,24 @@
-import { SessionPool } from '../connections/session-pool.ts';
+import { Session } from '../connections/session.ts';
 import { readNodeState, type NodeState } from '../fence/node-state.ts';
 import { commitsCrossRegions } from '../fence/synchronous-set.ts';
 import type { DatabaseNode } from '../probing/database-node.ts';
 import type { ShardWatcher } from '../probing/shard-watcher.ts';
-import { within } from '../waiting/deadline.ts';
+import { TimeoutError, within } from '../waiting/deadline.ts';
 
+const READ_TERM = 'SELECT term FROM public.cluster_state';
 const READ_TIMEOUT_MS = 2_000;
 /** A long transaction must not commit on what the replica said at its start. */
 const MAX_AGE_MS = 10;
 /** How long a write waits for the replica, and how long once probes have found that dead. */
 const PATIENCE_MS = 500;
 const PATIENCE_WHEN_DEAD_MS = 25;
+
+interface Link {
+  readonly session: Session;
+  /** The server that the probes had last found at the endpoint when this was opened. */
+  readonly server: string | undefined;
+  direct: boolean;
+}
 
 /**
  * Asks the local replica for its term before each commit. A cut-off ex-primary believes its own
@@ -20,7 +28,9 @@ export class ReplicaWitness {
   readonly #replica: DatabaseNode;
   readonly #watcher: ShardWatcher;
   readonly #drPrefixes: readonly string[];
-  readonly #pool: SessionPool;
+  #link: Link | undefined;
+  #closed = false;
+  #soon: NodeJS.Immediate | undefined;
   #latest: { askedAt: number; running?: Promise<void> } = { askedAt: -Infinity };
   #next: Promise<void> | undefined;
   #fullSet = { termId: '', standbys: 0 };
@@ -30,14 +40,14 @@ export class ReplicaWitness {
     this.#replica = replica;
     this.#watcher = watcher;
     this.#drPrefixes = drPrefixes;
-    this.#pool = new SessionPool(replica.endpoint, 1, 1);
   }
 
   /**
    * Not when another region must confirm the commit, since a cut-off primary then confirms nothing;
    * unless a standby has gone missing, which is what one promoted by hand looks like.
    */
-  isNeededFor(writer: NodeState): boolean {
+  isNeededFor(node: DatabaseNode, writer: NodeState): boolean {
+    if (node === this.#replica) return false;
     if (this.#judged?.state === writer) return this.#judged.needed;
     if (this.#fullSet.termId !== writer.term.id || this.#fullSet.standbys < writer.standbys) {
       this.#fullSet = { termId: writer.term.id, standbys: writer.standbys };
@@ -46,6 +56,14 @@ export class ReplicaWitness {
       !commitsCrossRegions(writer, this.#drPrefixes) || writer.standbys < this.#fullSet.standbys;
     this.#judged = { state: writer, needed };
     return needed;
+  }
+
+  /** Starts one read for the writes that begin in this turn, so that it overlaps with their work. */
+  readSoon(): void {
+    this.#soon ??= setImmediate(() => {
+      this.#soon = undefined;
+      if (!this.#latest.running) void this.#nextRead();
+    });
   }
 
   /**
@@ -64,7 +82,8 @@ export class ReplicaWitness {
   }
 
   close(): void {
-    this.#pool.close();
+    this.#closed = true;
+    this.#link?.session.close();
   }
 
   #nextRead(): Promise<void> {
@@ -78,7 +97,7 @@ export class ReplicaWitness {
 
   #startRead(): Promise<void> {
     const askedAt = performance.now();
-    const running = within(READ_TIMEOUT_MS, this.#replica.reachable, (signal) => this.#read(signal))
+    const running = this.#read()
       .catch(() => {
         if (this.#replica.state) this.#watcher.suspect(this.#replica);
       })
@@ -89,21 +108,52 @@ export class ReplicaWitness {
     return running;
   }
 
-  async #read(signal: AbortSignal): Promise<void> {
+  async #read(): Promise<void> {
+    const kept = this.#link;
+    // A kept connection would stay with the old server after the endpoint has moved.
+    if (kept?.session.usable && kept.server === this.#replica.state?.server) {
+      try {
+        return await this.#ask(kept);
+      } catch (error) {
+        // One lost connection does not excuse a write from asking.
+        if (error instanceof TimeoutError) throw error;
+      }
+    }
+    kept?.session.close();
+    await this.#ask(await this.#connect());
+  }
+
+  #connect(): Promise<Link> {
+    const { endpoint, reachable, state } = this.#replica;
+    return within(READ_TIMEOUT_MS, reachable, async (signal) => {
+      if (this.#closed) throw new Error('the shard was stopped');
+      const session = await Session.open(endpoint, signal);
+      this.#link = { session, server: state?.server, direct: false };
+      this.#link.direct = await session.during(signal, () => session.isDirect());
+      return this.#link;
+    });
+  }
+
+  /** It runs for nearly every write, so it is bounded by a bare timer rather than by signals. */
+  async #ask({ session, direct }: Link): Promise<void> {
     const replica = this.#replica;
-    const session = await this.#pool.acquire(signal);
+    const overdue = setTimeout(
+      () => session.destroy(new TimeoutError('the replica did not answer in time')),
+      READ_TIMEOUT_MS,
+    );
     try {
-      await session.during(signal, async () => {
-        const { rows } = await session.query<{ term: string }>(
-          'SELECT term FROM public.cluster_state',
-        );
-        if (rows[0]?.term === replica.state?.term.id) return;
-        const askedAt = performance.now();
-        const state = await readNodeState(session);
-        if (state) this.#watcher.observe(replica, { kind: 'state', state }, askedAt);
-      });
+      const { rows } = await (direct
+        ? session.queryNamed<{ term: string }>('cluster_term', READ_TERM)
+        : session.query<{ term: string }>(READ_TERM));
+      if (rows[0]?.term === replica.state?.term.id) return;
+      const askedAt = performance.now();
+      const state = await readNodeState(session);
+      if (state) this.#watcher.observe(replica, { kind: 'state', state }, askedAt);
+    } catch (error) {
+      session.destroy(error);
+      throw session.failure;
     } finally {
-      this.#pool.release(session);
+      clearTimeout(overdue);
     }
   }
 }

@@ -2,6 +2,7 @@ import type { QueryResult, QueryResultRow } from 'pg';
 import type { Queryable, Session } from '../connections/session.ts';
 import { isCancellation, isConflict, isNodeFault, sqlState } from '../connections/sql-state.ts';
 import type { DeferredOpening } from './deferred-opening.ts';
+import { endsTransaction, mayChangeFenceSettings } from './statement-text.ts';
 
 /** What `work` gets. `query` is pg's, and ha-core alone begins and ends the transaction. */
 export interface Transaction extends Queryable {
@@ -14,6 +15,7 @@ export type Work<T> = (tx: Transaction) => Promise<T>;
 
 const IN_FAILED_TRANSACTION = '25P02';
 const ABANDONED = new Error('the work ended with a query still running');
+const DO_NOT_END = 'Do not COMMIT or ROLLBACK here: return to commit, or throw to roll back.';
 const CHANGES_ROWS = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE']);
 
 /** Lends a session to `work`, and remembers what happened on it whatever `work` makes of that. */
@@ -22,6 +24,9 @@ export class OpenTransaction implements Transaction {
   /** The error that aborted the transaction, not those that merely followed from it. */
   error: unknown;
   wroteRows = false;
+  changedSettings = false;
+  /** The work ended the transaction in a way that its text did not show, so it may have committed. */
+  escaped = false;
   readonly #session: Session;
   readonly #channel: { query(text: string, values?: unknown[]): Promise<QueryResult> };
   #inFlight = 0;
@@ -45,6 +50,15 @@ export class OpenTransaction implements Transaction {
     values?: unknown[],
   ): Promise<QueryResult<Row>> => {
     if (this.#over) throw new Error('This transaction has ended; await every query in it.');
+    if (endsTransaction(text)) {
+      this.#over = true;
+      throw new Error(DO_NOT_END);
+    }
+    if (mayChangeFenceSettings(text)) {
+      this.changedSettings = true;
+      // The change may outlive this transaction, so later ones here make their own settings.
+      this.#session.preparedTimeoutMs = undefined;
+    }
     let result: QueryResult<Row>;
     this.#inFlight++;
     try {
@@ -57,8 +71,8 @@ export class OpenTransaction implements Transaction {
     }
     this.error = undefined;
     if (!this.#session.inTransaction) {
-      this.#over = true;
-      throw new Error('Do not COMMIT or ROLLBACK here: return to commit, or throw to roll back.');
+      this.#over = this.escaped = true;
+      throw new Error(DO_NOT_END);
     }
     this.wroteRows ||= Boolean(result.rowCount) && CHANGES_ROWS.has(result.command);
     return result;

@@ -77,6 +77,45 @@ test('work cannot step outside its transaction', async () => {
   expect(await db.notes()).toEqual(['after']);
 });
 
+test('work that would commit by itself writes nothing, and if that was hidden the outcome is unknown', async () => {
+  const shard = open();
+  const ending = (text) =>
+    shard.write(async (tx) => {
+      await note(text)(tx);
+      await tx.query(text);
+    });
+  const outside = `ROLLBACK; INSERT INTO notes VALUES ('outside'); BEGIN`;
+  for (const text of ['COMMIT', 'COMMIT AND CHAIN', outside]) {
+    await expect(ending(text)).rejects.toThrow('Do not COMMIT');
+  }
+  await expect(shard.read((tx) => tx.query(outside))).rejects.toThrow('Do not COMMIT');
+  expect(await db.notes()).toEqual([]);
+  await expect(ending('/* /* nested */ */ COMMIT')).rejects.toMatchObject({
+    code: 'write_outcome_unknown',
+  });
+});
+
+test('settings that work changes weaken neither its own commit nor a later one on that session', async () => {
+  await db.sql(`
+    CREATE FUNCTION check_settings() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      ASSERT current_setting('synchronous_commit') = 'on'
+        AND current_setting('client_min_messages') = 'warning'
+        AND current_setting('idle_in_transaction_session_timeout') <> '0';
+      RETURN NULL; END $$;
+    CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON notes INITIALLY DEFERRED
+      FOR EACH ROW EXECUTE FUNCTION check_settings()`);
+  const changes = ['SET synchronous_commit = off', 'SET client_min_messages = error', 'RESET ALL'];
+  for (const change of changes) {
+    const shard = open({ tuning: { poolSize: 1 } });
+    await shard.write(async (tx) => {
+      await note(change)(tx);
+      await tx.query(change);
+    });
+    await shard.write(note(`after ${change}`));
+  }
+  expect(await db.notes()).toHaveLength(6);
+});
+
 test('serialization failures are retried, so concurrent increments all count', async () => {
   await db.sql('CREATE TABLE counter AS SELECT 0 AS n; GRANT ALL ON counter TO app');
   const shard = open();

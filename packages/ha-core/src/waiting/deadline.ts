@@ -1,3 +1,6 @@
+/** Node runs a longer timer after 1 ms. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** The reason with which a `Deadline` aborts when its own time is up. */
 export class TimeoutError extends Error {
   override readonly name = 'TimeoutError';
