@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { KeeperConfig } from '../config/config.ts';
 import { DataFolder } from '../folder/data-folder.ts';
 import { NodeRecord } from '../folder/node-record.ts';
-import { dutyOf, type Duty } from '../switchover/duty.ts';
+import { dutyUnder, type Duty } from '../switchover/duty.ts';
 import { Ledger } from '../switchover/ledger.ts';
 import { LiveSettings } from './live-settings.ts';
 import { NodeStatus } from './node-status.ts';
@@ -44,7 +44,7 @@ export class ManagedNode {
   }
 
   get duty(): Duty {
-    return dutyOf(this.ledger.latest, this.config.node, this.role);
+    return dutyUnder(this.ledger.all, this.config.node, this.role);
   }
 
   /** The terms whose primaries are known to have handed over everything they acknowledged. */
