@@ -375,6 +375,9 @@ importers:
       '@jest/globals':
         specifier: ^30.5.2
         version: 30.5.2
+      '@probectl/contracts':
+        specifier: workspace:*
+        version: link:../packages/contracts
       '@probectl/devstack':
         specifier: workspace:*
         version: link:../packages/devstack

@@ -10,3 +10,11 @@ export function median(values: readonly number[]): number {
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
+
+/** What the command line may change. */
+export interface BenchOptions {
+  /** Replaces the benchmark's own number of samples, for a quick look. */
+  readonly samples?: number | undefined;
+  /** Whether to write the benchmark's chart into docs/. */
+  readonly chart?: boolean | undefined;
+}

@@ -1,21 +1,39 @@
-// `npm run bench [NAME…]`. Each benchmark compares with a baseline or a peer in the same run, so run
-// it on an otherwise idle machine. Exit 1 means that a target was missed.
+// `npm run bench -- [NAME…] [--samples N] [--chart]`. Each benchmark compares with a baseline or a peer
+// in the same run, so run it on an otherwise idle machine. Exit 1 means that a target was missed.
 import { cpus, totalmem } from 'node:os';
-import type { Finding } from './finding.ts';
+import { parseArgs } from 'node:util';
+import type { BenchOptions, Finding } from './finding.ts';
 
-const BENCHMARKS: Record<string, () => Promise<{ run(): AsyncIterable<Finding> }>> = {
+type Benchmark = { run(options: BenchOptions): AsyncIterable<Finding> };
+
+const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   fence: () => import('./fence.ts'),
+  switchover: () => import('./switchover.ts'),
+  failover: () => import('./failover.ts'),
 };
 
-const asked = process.argv.slice(2);
-const unknown = asked.filter((name) => !Object.hasOwn(BENCHMARKS, name));
-if (unknown.length > 0) {
-  console.error(
-    `No benchmark ${unknown.join(', ')}. There are: ${Object.keys(BENCHMARKS).join(', ')}`,
-  );
-  process.exit(2);
+function readArguments(): BenchOptions & { asked: string[] } {
+  try {
+    const { positionals: asked, values } = parseArgs({
+      allowPositionals: true,
+      options: { samples: { type: 'string' }, chart: { type: 'boolean' } },
+    });
+    const unknown = asked.filter((name) => !Object.hasOwn(BENCHMARKS, name));
+    if (unknown.length > 0) {
+      throw new Error(
+        `No benchmark ${unknown.join(', ')}. There are: ${Object.keys(BENCHMARKS).join(', ')}`,
+      );
+    }
+    if (!/^[1-9]\d?$/.test(values.samples ?? '1'))
+      throw new Error('--samples must be from 1 to 99');
+    return { asked, chart: values.chart, samples: Number(values.samples) || undefined };
+  } catch (error) {
+    console.error((error as Error).message);
+    return process.exit(2);
+  }
 }
 
+const { asked, ...options } = readArguments();
 const memoryGib = Math.round(totalmem() / 2 ** 30);
 console.log(
   `${cpus().length} ${process.arch} cores, ${memoryGib} GiB, Node ${process.versions.node}`,
@@ -23,7 +41,7 @@ console.log(
 for (const [name, load] of Object.entries(BENCHMARKS)) {
   if (asked.length > 0 && !asked.includes(name)) continue;
   console.log(`\n== ${name}`);
-  for await (const { what, measured, target } of (await load()).run()) {
+  for await (const { what, measured, target } of (await load()).run(options)) {
     const verdict = target ? ` [target ${target.text}: ${target.met ? 'met' : 'MISSED'}]` : '';
     console.log(`${what}: ${measured}${verdict}`);
     if (target?.met === false) process.exitCode = 1;
