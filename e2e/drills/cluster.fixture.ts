@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '@probectl/devstack/testing';
@@ -19,6 +19,10 @@ export class ClusterStack extends Stack {
     const stack = new ClusterStack((await Stack.prepare()).dir);
     const none = await stack.write('none.yaml', 'owner: drill\nchecks: []');
     return stack.up('--checks', none, ...args);
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.run('dev', 'down');
   }
 
   get nodes() {
@@ -110,7 +114,11 @@ export class ClusterStack extends Stack {
   launch(...args) {
     const cli = start(PROBECTL, args, { PROBECTL_DEV_DIR: this.dir });
     const closed = new Promise((resolve) => cli.child.on('close', resolve));
-    return { child: cli.child, ended: closed.then((code) => ({ code, output: cli.output })) };
+    return {
+      child: cli.child,
+      output: () => cli.output,
+      ended: closed.then((code) => ({ code, output: cli.output })),
+    };
   }
 
   /** Watches the record of the next operation that `node` takes part in. Call it before starting one. */
@@ -130,9 +138,53 @@ export class ClusterStack extends Stack {
 
   /** A superuser's session that stays open. */
   async session(node) {
-    const session = new pg.Client(this.file.postgres[node].url);
+    const session = new pg.Client({
+      connectionString: this.file.postgres[node].url,
+      connectionTimeoutMillis: 10_000,
+    });
     await session.on('error', () => {}).connect();
     return Object.assign(session, { [Symbol.asyncDispose]: () => session.end() });
+  }
+
+  /**
+   * Starts a switchover through the CLI and holds it at a step by real means, until `release`. The
+   * steps inside the pause have deadlines of a few seconds, at which it rolls back; the later ones wait.
+   */
+  async holdAt(step: 'announce' | 'drain' | 'seal' | 'decided' | 'promoting', to, ...flags) {
+    const { from } = await this.fitFor(to);
+    const watch = await this.nextOperation(from);
+    const keeperPid = await this.pid(to);
+    const [{ pid: replayPid }] = await this.sql(
+      to,
+      `SELECT pid FROM pg_stat_activity WHERE backend_type = 'startup'`,
+    );
+    const [state, barrier] = await Promise.all([this.session(from), this.session(from)]);
+    await state.query('BEGIN; SELECT FROM cluster_state FOR SHARE');
+    // Writes pass this mode, and the drain can neither pass it nor evict it.
+    await barrier.query('BEGIN; LOCK cluster_barrier IN ROW EXCLUSIVE MODE');
+    const cli = this.launch('cluster', 'switchover', '--to', to, ...flags);
+    const { id } = await watch('its first step', reached('announce'));
+    const held = (release) => ({ id, from, cli, watch, release });
+    if (step === 'announce') return held(() => Promise.all([state.end(), barrier.end()]));
+
+    await state.end();
+    await watch('the drain', reached('drain'));
+    if (step === 'drain') return held(() => barrier.end());
+
+    signal(step === 'seal' ? replayPid : keeperPid, 'SIGSTOP');
+    await barrier.end();
+    await watch('the seal', reached('seal'));
+    if (step === 'seal') return held(() => signal(replayPid, 'SIGCONT'));
+
+    await watch('the decision', reached('promote'));
+    if (step === 'decided') return held(() => signal(keeperPid, 'SIGCONT'));
+
+    signal(replayPid, 'SIGSTOP');
+    signal(keeperPid, 'SIGCONT');
+    await waitFor('the request to promote', () =>
+      existsSync(join(this.dir, to, 'postgres/promote')),
+    );
+    return held(() => signal(replayPid, 'SIGCONT'));
   }
 
   async alterSystem(nodes, change) {
@@ -148,3 +200,12 @@ export const reached =
   (name) =>
   ({ steps }) =>
     steps.some((step) => step.name === name);
+
+/** The process may have been killed meanwhile. */
+export function signal(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}

@@ -129,7 +129,7 @@ export class Load {
         ({ status, json, headers }) => ({
           status,
           code: json?.code,
-          reason: json?.reason,
+          reason: status === 503 ? json?.reason : undefined,
           retryAfter: headers.get('retry-after'),
         }),
         (error) => ({ status: 0, code: error.cause?.code ?? error.name }),

@@ -1,9 +1,18 @@
 import { execFile } from 'node:child_process';
 import { existsSync, globSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import {
+  mkdir,
+  mkdtemp,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  symlink,
+  writeFile,
+} from 'node:fs/promises';
 import { userInfo } from 'node:os';
-import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
+import { basename, dirname, join, relative } from 'node:path';
+import { parseEnv, promisify } from 'node:util';
 import { DevstackError, hasCode, messageOf } from '../devstack-error.ts';
 import { toolsFolder } from './tools-folder.ts';
 
@@ -12,6 +21,11 @@ const STEP_TIMEOUT_MS = 15 * 60_000;
 export interface UnpackOptions {
   readonly onProgress?: (step: string) => void;
   readonly signal?: AbortSignal;
+  /**
+   * Another Debian release, by codename, from this system's mirror. It brings every dependency, and
+   * its programs run from their places under `rootDir`, where `findProgram` does not look.
+   */
+  readonly release?: string;
 }
 
 export interface Unpacked {
@@ -43,7 +57,7 @@ export async function unpackDebianPackages(
   try {
     const named = await download(work, packages, options);
     options.onProgress?.(`unpacking into ${home}`);
-    await extract(work, named, options.signal);
+    await extract(work, named, options);
     // The folder appears whole or not at all. If another set-up got there first, its copy serves.
     await rename(join(work, 'result'), home).catch((error: unknown) => {
       if (!hasCode(error, 'ENOTEMPTY', 'EEXIST')) throw error;
@@ -57,7 +71,7 @@ export async function unpackDebianPackages(
 async function download(
   work: string,
   packages: PackageChoice,
-  { onProgress, signal }: UnpackOptions,
+  { onProgress, signal, release }: UnpackOptions,
 ): Promise<readonly string[]> {
   await mkdir(join(work, 'lists/partial'), { recursive: true });
   await mkdir(join(work, 'archives/partial'), { recursive: true });
@@ -78,6 +92,7 @@ async function download(
     'Debug::NoLocking=true',
     'Acquire::Languages=none',
     'Acquire::Retries=3',
+    ...(release ? await sourcesOf(release, work, signal) : []),
   ].map((setting) => `--option=${setting}`);
   const apt = (program: string, ...args: string[]): Promise<string> =>
     run(program, ['--config-file', join(work, 'apt.conf'), ...settings, ...args], signal);
@@ -102,10 +117,39 @@ async function download(
   }
 }
 
+/** Settings for an apt that knows only `release`, and believes that nothing is installed. */
+async function sourcesOf(
+  release: string,
+  work: string,
+  signal: AbortSignal | undefined,
+): Promise<string[]> {
+  const system = parseEnv(await readFile('/etc/os-release', 'utf8'));
+  const format = ['--no-release-info', '--format', '$(REPO_URI)'];
+  const own = [`Release: ${system.VERSION_CODENAME}`, 'Component: main'];
+  const [mirror] = (await run('apt-get', ['indextargets', ...format, ...own], signal)).split('\n');
+  if (system.ID !== 'debian' || !mirror) {
+    throw new DevstackError(
+      'unpack_failed',
+      `This system has no Debian mirror to get ${release} from.`,
+    );
+  }
+  const keyring = '/usr/share/keyrings/debian-archive-keyring.gpg';
+  await writeFile(
+    join(work, 'sources.list'),
+    `deb [signed-by=${keyring}] ${mirror} ${release} main\n`,
+  );
+  await writeFile(join(work, 'status'), '');
+  return [
+    `Dir::Etc::SourceList=${join(work, 'sources.list')}`,
+    'Dir::Etc::SourceParts=/dev/null',
+    `Dir::State::status=${join(work, 'status')}`,
+  ];
+}
+
 async function extract(
   work: string,
   named: readonly string[],
-  signal: AbortSignal | undefined,
+  { release, signal }: UnpackOptions,
 ): Promise<void> {
   const root = join(work, 'result/root');
   const bin = join(work, 'result/bin');
@@ -114,15 +158,40 @@ async function extract(
   for (const archive of await readdir(join(work, 'archives'))) {
     const [owner = ''] = archive.split('_');
     // A newer C library cannot be used with the system's loader.
-    if (!archive.endsWith('.deb') || owner === 'libc6') continue;
+    if (!archive.endsWith('.deb') || (owner === 'libc6' && !release)) continue;
     const files = await run('dpkg-deb', ['-X', join(work, 'archives', archive), root], signal);
     if (named.includes(owner))
       programs.push(...(files.match(/^\.[\w./+-]*\/s?bin\/[\w.+-]+$/gm) ?? []));
   }
   const libraries = globSync('{usr/,}lib/*-linux-gnu*', { cwd: root });
   for (const program of programs) {
-    await writeFile(join(bin, basename(program)), launcher(program, libraries), { mode: 0o755 });
+    if (release) await runByOwnLoader(root, program, libraries);
+    else
+      await writeFile(join(bin, basename(program)), launcher(program, libraries), { mode: 0o755 });
   }
+}
+
+/** Puts a launcher in the program's place, since PostgreSQL finds its files and siblings from there. */
+async function runByOwnLoader(
+  root: string,
+  program: string,
+  libraries: readonly string[],
+): Promise<void> {
+  const path = join(root, program);
+  const [loader = ''] = globSync('usr/lib/*-linux-gnu*/ld-linux*', { cwd: root });
+  // A process is named for the file that was executed, and a keeper knows its postmaster by name.
+  const alias = join('loaders', basename(program));
+  await mkdir(join(root, 'loaders'), { recursive: true });
+  await symlink(join('..', loader), join(root, alias));
+  await rename(path, `${path}.real`);
+  const search = libraries.map((folder) => `$root/${folder}`).join(':');
+  const script = [
+    '#!/bin/sh',
+    `root="\${0%/*}/${relative(dirname(path), root)}"`,
+    `exec "$root/${alias}" --library-path "${search}" --argv0 "$0" "$0.real" "$@"`,
+    '',
+  ];
+  await writeFile(path, script.join('\n'), { mode: 0o755 });
 }
 
 /** Its paths are relative to itself, so the checkout can be moved. */

@@ -1,0 +1,90 @@
+// Failover slots, which need PostgreSQL 17: the system's own, or else Debian 13's, unpacked.
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findPostgres, unpackDebianPackages } from '@probectl/devstack/programs';
+import { waitFor } from '@probectl/devstack/testing';
+import { acrossFrom, ClusterStack, siblingOf } from './cluster.fixture.ts';
+import { DirectWriters } from './direct-writers.fixture.ts';
+import { Load } from './load.fixture.ts';
+
+const { binDir, whyNot }: any =
+  findPostgres([18, 17]) ??
+  (await unpackDebianPackages('postgresql-17-trixie', ['postgresql-17', 'postgresql-client-17'], {
+    release: 'trixie',
+  }).then(
+    ({ rootDir }) => ({ binDir: join(rootDir, 'usr/lib/postgresql/17/bin') }),
+    (error) => ({ whyNot: error.message }),
+  ));
+if (whyNot) console.warn(`Skipped, as no PostgreSQL 17 can be had here: ${whyNot}`);
+
+/** Reads the slot from whichever node is open, and confirms only what it has received. */
+function consume(stack) {
+  const seen = new Set();
+  const stopped = new AbortController();
+  const from = async (node) => {
+    const changes = await stack.sql(
+      node,
+      `SELECT lsn, data FROM pg_logical_slot_peek_changes('feed', NULL, NULL) WHERE NOT pg_is_in_recovery()`,
+    );
+    for (const { data } of changes)
+      seen.add(/^table public\.direct: INSERT.*'(.+)'$/.exec(data)?.[1]);
+    if (changes.length > 0)
+      await stack.sql(node, `SELECT pg_replication_slot_advance('feed', $1)`, [changes.at(-1).lsn]);
+  };
+  const loops = stack.nodes.map(async (node) => {
+    while (!stopped.signal.aborted) {
+      await from(node).catch(() => {});
+      await sleep(300);
+    }
+  });
+  const stop = async () => void (stopped.abort(), await Promise.all(loops));
+  return { seen, [Symbol.asyncDispose]: stop };
+}
+
+(whyNot ? describe.skip : describe)('on PostgreSQL 17 or later', () => {
+  let stack, first;
+  const createSlot = (name, failover) =>
+    stack.sql(
+      first,
+      `SELECT pg_create_logical_replication_slot($1, 'test_decoding', failover => $2)`,
+      [name, failover],
+    );
+
+  beforeAll(async () => {
+    process.env.PATH = binDir + delimiter + process.env.PATH;
+    stack = await ClusterStack.up();
+    first = (await stack.healthy()).primary;
+    expect((await stack.report(first)).server.version).toBeGreaterThanOrEqual(170_000);
+  }, 180_000);
+  afterAll(() => stack.run('dev', 'down'));
+
+  test('a slot without failover is refused, with the remedy', async () => {
+    await createSlot('plain', false);
+    const { code, stderr } = await stack.run('cluster', 'switchover');
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/plain.*with failover = true/)]);
+    await stack.sql(first, `SELECT pg_drop_replication_slot('plain')`);
+  });
+
+  test("a failover slot goes from A to B, back, and to A's sibling, and its consumer misses no change", async () => {
+    await createSlot('feed', true);
+    await using consumer = consume(stack);
+    await using load = new Load(stack, { writers: 1 });
+    await using direct = await DirectWriters.start(stack, first);
+    for (const to of [acrossFrom(first), first, siblingOf(first)]) {
+      await load.flowing();
+      const op = await stack.switchTo(to, '--timeout', '2m');
+      expect(op.failover_slots).toEqual(['feed']);
+      expect((await stack.healthy()).primary).toBe(to);
+    }
+    await load.flowing();
+    await direct.expectIntact(siblingOf(first));
+    await load.expectIntact(siblingOf(first));
+    expect(load.failures).toEqual([]);
+    await waitFor('every change', () => {
+      expect(direct.acknowledged.filter((id) => !consumer.seen.has(id))).toEqual([]);
+      return true;
+    });
+    for (const node of stack.nodes)
+      expect(await stack.log(node)).not.toMatch(/cloning instead|cloning: anew/);
+  }, 600_000);
+});
