@@ -39,6 +39,11 @@ export async function followOperation(client: Client, started: Operation): Promi
   conclude(operation);
 }
 
+/** Until it is finished, the promotion that superseded it may turn out to be its own. */
+function isKnown(operation: Operation): boolean {
+  return isOver(operation) && (operation.state !== 'superseded' || Boolean(operation.finished_at));
+}
+
 function patienceMs(operation: Operation): number {
   if (isOver(operation)) return PATIENCE_MS.settling;
   return (
@@ -65,8 +70,9 @@ function stepPrinter(): (operation: Operation) => void {
 function conclude(operation: Operation): void {
   const { id, state, from, error, finished_at } = operation;
   const resume = `\`probectl cluster operations ${id}\``;
-  if (!isOver(operation)) {
-    const message = `The ${operation.kind} is still ${state.replace('_', ' ')}, and goes on without this command. Follow it with ${resume}.`;
+  if (!isKnown(operation)) {
+    const stage = state === 'superseded' ? 'in doubt' : state.replace('_', ' ');
+    const message = `The ${operation.kind} is still ${stage}, and goes on without this command. Follow it with ${resume}.`;
     throw new CommandError(EXIT.unknown, 'outcome_unknown', message, { operation });
   }
   if (state !== 'switched') {

@@ -6,7 +6,7 @@
  * decision, or the target has refused for good. Everything slow comes before the pause, and the old
  * primary runs until the new one exists, so going back needs no restart.
  */
-import { isOver, type Operation } from '@probectl/contracts';
+import { byAge, isOver, type Operation } from '@probectl/contracts';
 import { replicasOf } from './duty.ts';
 import { Journal } from './journal.ts';
 import type { Order } from './orders.ts';
@@ -22,6 +22,7 @@ export const LIMITS_MS = {
   promote: 10_000,
   conclude: 5_000,
   reopen: 5_000,
+  rejoin: 60_000,
   retry: 200,
   /** A peer's word older than this predates a freeze, in which anything may have happened. */
   hearsay: 5_000,
@@ -46,9 +47,11 @@ export class Coordinator {
   }
 
   async run(): Promise<void> {
+    const { timeout_ms } = this.#operation;
+    let deadline: AbortSignal | undefined;
     try {
       if (this.#operation.kind === 'restart') await this.#restartReplicas();
-      const deadline = this.#limit(this.#operation.timeout_ms, this.#stop);
+      deadline = this.#limit(timeout_ms, this.#stop);
       await this.#prepare(deadline);
       const final_lsn = await this.#pause(deadline);
       deadline.throwIfAborted();
@@ -56,7 +59,9 @@ export class Coordinator {
         this.#journal.update({ state: 'decided', final_lsn }),
       );
     } catch (error) {
-      this.#giveUp((error as Error).message);
+      const { message } = error as Error;
+      const late = deadline?.aborted && !this.#stop.aborted;
+      this.#giveUp(late ? `the timeout of ${timeout_ms} ms passed (${message})` : message);
     }
     await this.#finish();
   }
@@ -132,15 +137,19 @@ export class Coordinator {
     if (this.#operation.state === 'decided') await this.#promote();
     if (this.#operation.state === 'rolling_back') await this.#rollBack();
     journal.endPause();
+    if (this.#operation.state === 'superseded' && this.#operation.final_lsn)
+      await this.#askWhoseEpoch();
     if (!isOver(this.#operation)) return;
 
     await this.#ports.clock.sleep(QUIET_MS, this.#stop);
     const concluded = this.#conclude();
-    if (this.#operation.state === 'switched') {
+    if (this.#operation.state === 'switched' && !this.#stop.aborted)
       await journal
-        .step('rejoin', this.#operation.from, () => this.#ports.rejoin(this.#stop))
+        .step('rejoin', this.#operation.from, async () => {
+          await this.#rejoin(this.#stop);
+          this.#stop.throwIfAborted();
+        })
         .catch(() => {});
-    }
     await concluded;
     if (this.#stop.aborted) return;
     journal.update({ finished_at: this.#ports.clock.isoNow() });
@@ -160,7 +169,7 @@ export class Coordinator {
           this.#limit(LIMITS_MS.promote, this.#stop),
         );
         if (!refused) {
-          this.#journal.update({ state: 'switched', epoch: from_epoch + 1 });
+          this.#journal.update({ state: 'switched', epoch: from_epoch + 1, error: undefined });
           return;
         }
         // A target that has lost its memory refuses too, so the others are asked what they saw.
@@ -168,6 +177,39 @@ export class Coordinator {
         this.#giveUp(`${to} refused to take over: ${refused}`);
       }),
     );
+  }
+
+  /** An epoch seen after the decision may be the target's, and only the target can say. */
+  async #askWhoseEpoch(): Promise<void> {
+    const ports = this.#ports;
+    const { to, from_epoch } = this.#operation;
+    const settled = new AbortController();
+    const signal = AbortSignal.any([this.#stop, settled.signal]);
+    // Once this node is a standby again, nothing depends on the answer.
+    void this.#rejoin(signal).then(() => settled.abort());
+    while (this.#operation.state === 'superseded' && !signal.aborted) {
+      const reply = await ports
+        .order(to, 'promote', this.#operation, this.#limit(LIMITS_MS.promote, signal))
+        .catch(() => ports.clock.sleep(LIMITS_MS.retry, signal));
+      if (reply?.refused) break;
+      if (reply)
+        this.#journal.update({ state: 'switched', epoch: from_epoch + 1, error: undefined });
+    }
+    settled.abort();
+  }
+
+  /** Finishing lifts the pin, so no error may end this wait. Being made the primary again does. */
+  async #rejoin(signal: AbortSignal): Promise<void> {
+    const ports = this.#ports;
+    const cameBack = (later: Operation): boolean =>
+      later.to === ports.node && later.state === 'switched' && byAge(later, this.#operation) > 0;
+    while (!signal.aborted && !ports.ledger.all.some(cameBack)) {
+      try {
+        return await ports.rejoin(this.#limit(LIMITS_MS.rejoin, signal));
+      } catch {
+        await ports.clock.sleep(LIMITS_MS.retry, signal);
+      }
+    }
   }
 
   /** It has no deadline of the operation's, and does not wait for the others, which may be why it is needed. */
@@ -190,7 +232,9 @@ export class Coordinator {
       try {
         await attempt();
       } catch (error) {
-        this.#journal.update({ progress: (error as Error).message });
+        const progress = (error as Error).message;
+        // A record that keeps changing would keep whoever follows it waiting for ever.
+        if (progress !== this.#operation.progress) this.#journal.update({ progress });
         await this.#ports.clock.sleep(LIMITS_MS.retry, this.#stop);
         await this.#ports.hearFrom([], LIMITS_MS.hearsay, this.#stop);
         this.#supersededNow();

@@ -30,12 +30,13 @@ export class Ledger {
   }
 
   /**
-   * Keeps `copy` unless the one held is further advanced, and returns the one kept. Whatever a restart
-   * must know is on disk first; a mere timing is not worth a flush inside the pause.
+   * Adds whatever `told` knows to the copy held, and returns the result. Whatever a restart must know is
+   * on disk first; a mere timing is not worth a flush inside the pause.
    */
-  merge(copy: Operation): Operation {
-    const held = this.get(copy.id);
-    if (held && furtherOf(held, copy) === held) return held;
+  merge(told: Operation): Operation {
+    const held = this.get(told.id);
+    const copy = held ? combine(held, told) : told;
+    if (copy === held) return held;
     const all = [...this.#operations.filter((operation) => operation !== held), copy].sort(byAge);
     const forgotten = all.splice(0, Math.max(0, all.length - OPERATION_LIMITS.kept));
     const matters =
@@ -50,4 +51,17 @@ export class Ledger {
     this.#operations = all;
     return copy;
   }
+}
+
+/**
+ * The furthest outcome, with the fullest account. They can differ: the target writes its outcome on an
+ * early copy, and a restart takes the revision back to the last one flushed.
+ */
+function combine(held: Operation, told: Operation): Operation {
+  const fuller =
+    Number(Boolean(told.finished_at)) - Number(Boolean(held.finished_at)) ||
+    told.revision - held.revision;
+  const account = fuller > 0 ? told : held;
+  const { state, epoch, error } = furtherOf(held, told);
+  return account.state === state ? account : { ...account, state, epoch, error };
 }

@@ -10,6 +10,8 @@ const CHECK_TIMEOUT_MS = 2_000;
 export class Participant {
   readonly #ports: ParticipantPorts;
   #takingOver: { readonly id: string; readonly reply: Promise<OrderReply> } | undefined;
+  /** The operation whose promotion was last found not to be this node's. */
+  #disowned: string | undefined;
 
   constructor(ports: ParticipantPorts) {
     this.#ports = ports;
@@ -36,9 +38,9 @@ export class Participant {
   async resume(): Promise<void> {
     const { ledger, node } = this.#ports;
     const operation = ledger.latest;
-    if (operation?.to === node && operation.state === 'decided' && this.#ports.isPromoted()) {
-      await this.#takeOverOnce(operation);
-    }
+    if (operation?.to !== node || !operation.final_lsn || !this.#ports.isPromoted()) return;
+    const inDoubt = operation.state === 'superseded' && this.#disowned !== operation.id;
+    if (operation.state === 'decided' || inDoubt) await this.#takeOverOnce(operation);
   }
 
   /** A repeated order joins the first, so that one can never refuse while the other promotes. */
@@ -54,10 +56,14 @@ export class Participant {
   /** It does not take the sender's signal: a promotion is never abandoned halfway. */
   async #takeOver(sent: Operation): Promise<OrderReply> {
     const ports = this.#ports;
-    const held = ports.ledger.get(sent.id);
+    const held = sent.state === 'superseded' ? ports.ledger.merge(sent) : ports.ledger.get(sent.id);
     if (held?.state === 'switched') return {};
-    if (held && held.state !== 'running' && held.state !== 'decided')
+    // The epoch that superseded it may be its own, if this keeper died just after raising it.
+    const inDoubt = held?.state === 'superseded' && ports.isPromoted();
+    if (held && held.state !== 'running' && held.state !== 'decided' && !inDoubt)
       return { refused: held.error ?? OVER };
+    // Neither answer is safe: that server may yet promote, after a refusal.
+    if (ports.mayHaveSurvivor()) throw new Error(`the keeper of ${ports.node} is still starting`);
 
     const signal = ports.clock.timeout(LIMITS_MS.promote);
     const peers = [sent.from, ...replicasOf(sent)];
@@ -74,11 +80,17 @@ export class Participant {
 
     // A later epoch is this operation's own, if only the record of it was lost; or else a failover's.
     const overtaken = this.#whyNotCurrent(sent);
-    if (!(await ports.beginTerm(sent, !overtaken, signal))) {
+    if (!(await ports.beginTerm(sent, !overtaken && !inDoubt, signal))) {
+      this.#disowned = sent.id;
       return this.#refuse(sent, 'superseded', overtaken ?? 'another promotion came first');
     }
     await ports.awaitWritable(signal);
-    ports.ledger.merge({ ...sent, state: 'switched', epoch: sent.from_epoch + 1 });
+    ports.ledger.merge({
+      ...sent,
+      state: 'switched',
+      epoch: sent.from_epoch + 1,
+      error: undefined,
+    });
     return {};
   }
 
@@ -99,7 +111,9 @@ export class Participant {
     const ports = this.#ports;
     const { state, from, to } = operation;
     if (ports.ledger.latest?.id !== operation.id || ports.isPromoted()) return {};
-    if (state === 'switched') await ports.follow(to, 'streaming', signal);
+    // Told late, it must not lead a standby back to a primary that has been replaced since.
+    const stillLeads = to !== ports.node && ports.highestEpoch() <= operation.from_epoch + 1;
+    if (state === 'switched' && stillLeads) await ports.follow(to, 'streaming', signal);
     const undone = state === 'rolling_back' || state === 'rolled_back';
     if (undone && !this.#whyNotCurrent(operation)) await ports.follow(from, 'streaming', signal);
     return {};

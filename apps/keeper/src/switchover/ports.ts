@@ -23,6 +23,8 @@ export interface Surroundings {
    * is in the ledger and in `highestEpoch` when this resolves.
    */
   hearFrom(nodes: readonly string[], maxAgeMs: number, signal: AbortSignal): Promise<boolean>;
+  /** Whether a PostgreSQL that an earlier keeper started, and may have asked to promote, could be running. */
+  mayHaveSurvivor(): boolean;
 }
 
 /** The old primary. */
@@ -37,7 +39,7 @@ export interface CoordinatorPorts extends Surroundings {
   drain(signal: AbortSignal): Promise<void>;
   /** Commits once more, and gives that position when the pinned target has replayed it. */
   seal(signal: AbortSignal): Promise<string>;
-  /** Lifts the pin and the mark. */
+  /** Lifts the pin, and once the usual synchronous set is in force, the mark. */
   reopen(operation: Operation, signal: AbortSignal): Promise<void>;
   /** Resolves once this node streams from a later primary. */
   rejoin(signal: AbortSignal): Promise<void>;

@@ -106,6 +106,10 @@ function checkShard(
       'Wait for it: `probectl cluster operations`.',
     );
   }
+  // The report may be seconds older than the ledger. A second operation would lift the first one's pin.
+  const last = report.operation;
+  if (last && !busy && last.state !== 'rolled_back' && last.from_epoch >= term.epoch)
+    refuse('primary', `${report.node} has just been replaced as the primary`, SEE_STATUS);
   const closed =
     report.closed_reason ??
     (server.mode !== 'open' && !busy ? `its mode is ${server.mode}` : undefined);

@@ -14,12 +14,14 @@ const systemClock: Clock = {
   sleep: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => {}),
 };
 
-export function surroundingsOf({ config, ledger, record, peers }: ManagedNode): Surroundings {
+export function surroundingsOf(node: ManagedNode): Surroundings {
+  const { config, ledger, record, peers, settings, folder } = node;
   return {
     node: config.node,
     ledger,
     clock: systemClock,
     highestEpoch: () => record.current.highestEpoch ?? 0,
     hearFrom: (nodes, maxAgeMs, signal) => peers.hearFrom(nodes, maxAgeMs, signal),
+    mayHaveSurvivor: () => !settings.postmaster && folder.inspect() !== undefined,
   };
 }
