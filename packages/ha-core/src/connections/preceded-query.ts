@@ -1,7 +1,16 @@
 import pg from 'pg';
 
-/** SQL with no parameters, or the name of a statement that the session has prepared. */
-export type Preamble = readonly ({ readonly text: string } | { readonly prepared: string })[];
+/** SQL with no parameters. With `keep` it is parsed once a session, and named by its own short text. */
+export interface Statement {
+  readonly text: string;
+  readonly keep: boolean;
+}
+
+/** Statements, or the names of ones that the session has prepared. */
+export type Preamble = readonly (Statement | { readonly prepared: string })[];
+
+/** The statements that each connection's server is known to have kept. */
+const kept = new WeakMap<pg.Connection, Set<string>>();
 
 /** The part of pg's interface for custom queries that its types leave out. */
 interface Submission {
@@ -37,9 +46,8 @@ export class PrecededQuery extends Query {
     connection.stream.cork();
     try {
       for (const statement of this.#preamble) {
-        if ('text' in statement)
-          connection.parse({ name: '', text: statement.text, types: [] }, true);
-        connection.bind({ statement: 'prepared' in statement ? statement.prepared : '' }, true);
+        const name = 'prepared' in statement ? statement.prepared : parse(connection, statement);
+        connection.bind({ statement: name }, true);
         connection.execute({}, true);
       }
       return super.submit(connection);
@@ -54,7 +62,20 @@ export class PrecededQuery extends Query {
   }
 
   override handleCommandComplete(message: unknown, connection: pg.Connection): void {
-    if (this.#unfinished > 0) this.#unfinished--;
-    else super.handleCommandComplete(message, connection);
+    if (this.#unfinished === 0) return super.handleCommandComplete(message, connection);
+    const finished = this.#preamble.at(-this.#unfinished--);
+    if (finished && 'keep' in finished && finished.keep) {
+      kept.set(connection, (kept.get(connection) ?? new Set<string>()).add(finished.text));
+    }
   }
+}
+
+/** Has the server parse `statement` unless it has kept it, and gives its name there. */
+function parse(connection: pg.Connection, { text, keep }: Statement): string {
+  const name = keep ? text : '';
+  if (keep && kept.get(connection)?.has(text)) return name;
+  // An earlier try may have been parsed, and then have failed.
+  if (keep) connection.close({ type: 'S', name }, true);
+  connection.parse({ name, text, types: [] }, true);
+  return name;
 }

@@ -56,8 +56,8 @@ export class LeaseManager {
   }
 
   add(name: string, everyMs: number, task: LeaseTask): Lease {
-    if (!(everyMs > 0 && everyMs <= MAX_TIMER_MS)) {
-      throw new RangeError(`everyMs must be above 0 and at most ${MAX_TIMER_MS}.`);
+    if (!(everyMs >= 0 && everyMs <= MAX_TIMER_MS)) {
+      throw new RangeError(`everyMs must be from 0 to ${MAX_TIMER_MS}.`);
     }
     if (this.#entries.has(name)) throw new Error(`This process already has the lease "${name}".`);
     if (this.#entries.size >= MAX_LEASES)

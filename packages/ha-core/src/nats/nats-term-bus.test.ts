@@ -37,3 +37,27 @@ test('writes do not need the bus', async () => {
   await openCluster({ url: db.url() }, { bus }).shard.write(note('a'));
   expect(await db.notes()).toEqual(['a']);
 });
+
+test('a process that read the retained term before a later one was stored does not overwrite it', async () => {
+  const nats = await ScratchNats.start();
+  afterTest(() => nats.stop());
+  const [slow, quick] = await Promise.all([1, 2].map(() => connect({ servers: nats.url })));
+  afterTest(() => Promise.all([slow.close(), quick.close()]));
+  const exchange = (connection, heads) =>
+    new NatsTermBus(connection, { region: 'us-east' }).exchange(
+      'main',
+      heads,
+      AbortSignal.timeout(20_000),
+    );
+  const older = { shardId: randomUUID(), id: randomUUID(), epoch: 1, ancestors: [] };
+  const later = { ...older, id: randomUUID(), epoch: 2, ancestors: [older.id] };
+
+  const request = slow.request.bind(slow);
+  let overtaken;
+  slow.request = async (subject, ...rest) => {
+    if (subject.startsWith('$KV.')) await (overtaken ??= exchange(quick, [later]));
+    return request(subject, ...rest);
+  };
+  expect(await exchange(slow, [older])).toEqual([later]);
+  expect(await exchange(quick, [])).toEqual([later]);
+});

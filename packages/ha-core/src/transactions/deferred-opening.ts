@@ -1,4 +1,5 @@
 import type { QueryResult } from 'pg';
+import type { Statement } from '../connections/preceded-query.ts';
 import type { Session } from '../connections/session.ts';
 import { PREPARED_GATE } from '../fence/schema.ts';
 
@@ -11,11 +12,11 @@ export class DeferredOpening {
   /** The gate was not the expected one, or was not reached. The transaction must be rolled back. */
   missed = false;
   readonly #session: Session;
-  readonly #statements: readonly string[];
+  readonly #statements: readonly Statement[];
   readonly #expectedGate: string;
   #opened: Promise<unknown> | undefined;
 
-  constructor(session: Session, statements: readonly string[], expectedGate: string) {
+  constructor(session: Session, statements: readonly Statement[], expectedGate: string) {
     this.#session = session;
     this.#statements = statements;
     this.#expectedGate = expectedGate;
@@ -27,10 +28,7 @@ export class DeferredOpening {
     if (this.#opened || !Array.isArray(values) || values.length === 0) {
       return this.open().then(() => this.#session.query(text, values));
     }
-    const preamble = [
-      ...this.#statements.map((sql) => ({ text: sql })),
-      { prepared: PREPARED_GATE },
-    ];
+    const preamble = [...this.#statements, { prepared: PREPARED_GATE }];
     const first = this.#session.queryAfter(preamble, text, values, (parts) => this.#compare(parts));
     this.#opened = first.catch(() => {});
     return first.then(
@@ -44,7 +42,9 @@ export class DeferredOpening {
   /** Resolves once the transaction is open under the expected gate. */
   async open(): Promise<void> {
     await (this.#opened ??= this.#session
-      .script<{ part: string | null }>(`${this.#statements.join(';')};EXECUTE ${PREPARED_GATE}`)
+      .script<{ part: string | null }>(
+        `${this.#statements.map(({ text }) => text).join(';')};EXECUTE ${PREPARED_GATE}`,
+      )
       .then(
         ({ rows }) => this.#compare(rows.map(({ part }) => part)),
         () => this.#compare([]),

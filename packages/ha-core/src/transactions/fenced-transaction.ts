@@ -53,7 +53,7 @@ export type AttemptOutcome<T> =
  * gate reports cannot change on this node before the commit. The caller rolls back what is left open.
  */
 export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<AttemptOutcome<T>> {
-  const { watcher } = fence;
+  const { watcher, witnesses } = fence;
   const { node, session, pin } = attempt;
   const begunAt = performance.now();
   let tx: OpenTransaction | undefined;
@@ -73,13 +73,13 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
     if (refusal) return { kind: 'refused', refusal };
     session.passedFence = true;
 
-    const witnesses = fence.witnesses.filter((witness) => witness.isNeededFor(node, state));
-    for (const witness of witnesses) witness.readSoon();
     tx = new OpenTransaction(session, state.term.epoch, deferred);
     const value = await tx.run(attempt.work);
     await deferred?.open();
 
-    const reads = witnesses.flatMap((witness) => witness.consult(begunAt) ?? []);
+    const reads = witnesses
+      .filter((witness) => witness.isNeededFor(node, state))
+      .flatMap((witness) => witness.consult(begunAt) ?? []);
     if (reads.length > 0) await Promise.all(reads);
     // A later term may have been heard of meanwhile, from the replica or from anywhere else.
     refusal = refusalOf(state);
@@ -90,7 +90,10 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
     const opening = [`BEGIN ISOLATION LEVEL ${ISOLATION[attempt.isolation]}`, LOCK_BARRIER];
     const { state } = node;
     if (state && session.passedFence && session.preparedTimeoutMs === attempt.timeoutMs) {
-      const deferred = new DeferredOpening(session, opening, state.gate);
+      // Before 15.5, checking a kept statement could take the snapshot ahead of the lock.
+      const keep = attempt.isolation === 'read committed';
+      const statements = opening.map((text) => ({ text, keep }));
+      const deferred = new DeferredOpening(session, statements, state.gate);
       try {
         return await runWork(state, deferred);
       } catch (error) {

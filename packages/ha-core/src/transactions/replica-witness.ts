@@ -1,3 +1,4 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Session } from '../connections/session.ts';
 import { readNodeState, type NodeState } from '../fence/node-state.ts';
 import { commitsCrossRegions } from '../fence/synchronous-set.ts';
@@ -30,7 +31,6 @@ export class ReplicaWitness {
   readonly #drPrefixes: readonly string[];
   #link: Link | undefined;
   #closed = false;
-  #soon: NodeJS.Immediate | undefined;
   #latest: { askedAt: number; running?: Promise<void> } = { askedAt: -Infinity };
   #next: Promise<void> | undefined;
   #fullSet = { termId: '', standbys: 0 };
@@ -58,14 +58,6 @@ export class ReplicaWitness {
     return needed;
   }
 
-  /** Starts one read for the writes that begin in this turn, so that it overlaps with their work. */
-  readSoon(): void {
-    this.#soon ??= setImmediate(() => {
-      this.#soon = undefined;
-      if (!this.#latest.running) void this.#nextRead();
-    });
-  }
-
   /**
    * Resolves once the view has what the replica knew at some moment after `begunAt`, and lately; or
    * soon, whatever the replica does. Concurrent writes share a read that began after they did.
@@ -86,13 +78,14 @@ export class ReplicaWitness {
     this.#link?.session.close();
   }
 
+  /** Starts after this turn of the event loop, so that every write which begins in it is covered. */
   #nextRead(): Promise<void> {
-    const { running } = this.#latest;
-    if (!running) return this.#next ?? this.#startRead();
-    return (this.#next ??= running.then(() => {
+    return (this.#next ??= (async () => {
+      await this.#latest.running;
+      await endOfTurn();
       this.#next = undefined;
       return this.#startRead();
-    }));
+    })());
   }
 
   #startRead(): Promise<void> {
