@@ -12,11 +12,12 @@ export async function stopSurvivor(folder: string): Promise<void> {
   const pidFile = join(folder, 'postmaster.pid');
   if (!existsSync(pidFile)) return;
   const pid = Number.parseInt(readFileSync(pidFile, 'utf8'), 10);
-  if (pid > 0) await shutDown(pid, () => isPostmasterOf(folder, pid));
+  if (pid > 0) await shutDown(pid, () => isServerOf(folder, pid));
   rmSync(pidFile, { force: true });
 }
 
-function isPostmasterOf(folder: string, pid: number): boolean {
+/** On Linux this holds for the postmaster's children too. */
+export function isServerOf(folder: string, pid: number): boolean {
   if (process.platform !== 'linux') {
     const command = spawnSync('ps', ['-ww', '-o', 'command=', '-p', String(pid)], {
       encoding: 'utf8',

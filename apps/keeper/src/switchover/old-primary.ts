@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { callKeeper } from '@probectl/contracts';
 import type pg from 'pg';
 import type { ManagedNode } from '../node/managed-node.ts';
-import { standbyName } from '../plan/replication.ts';
+import { planSynchronousSet, standbyName, synchronousPeers } from '../plan/replication.ts';
 import { DATABASE } from '../postgres/names.ts';
 import { SuperuserSession } from '../postgres/superuser.ts';
 import { orderReplySchema } from './orders.ts';
@@ -86,6 +86,13 @@ export function oldPrimaryPorts(node: ManagedNode): CoordinatorPorts {
 
     async reopen({ from_term }, signal) {
       await settings.apply();
+      // Until its WAL sender has reloaded, a target in this region could confirm held writes alone.
+      const unpinned = `SELECT WHERE current_setting('synchronous_standby_names') = $1 AND NOT EXISTS
+        (SELECT FROM pg_stat_replication WHERE sync_priority > 0 AND application_name <> ALL ($2))`;
+      await session.until(signal, unpinned, [
+        planSynchronousSet(config.shard, config.node),
+        synchronousPeers(config.shard, config.node).map((peer) => standbyName(peer, config.node)),
+      ]);
       // A drain that was given up may still be waiting for the barrier, ahead of every write.
       await session.use(signal, (client) =>
         client.query(`SELECT pg_terminate_backend(pid) FROM pg_locks

@@ -7,6 +7,7 @@ import { standbyName, synchronousPeers } from '../plan/replication.ts';
 import { DATABASE } from '../postgres/names.ts';
 import type { Postmaster } from '../postgres/postmaster.ts';
 import { SuperuserSession } from '../postgres/superuser.ts';
+import { isServerOf } from '../postgres/survivor.ts';
 import { replicasOf } from './duty.ts';
 import type { ParticipantPorts } from './ports.ts';
 import { surroundingsOf } from './surroundings.ts';
@@ -21,6 +22,7 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
   const { config, folder, record, settings } = node;
   const session = new SuperuserSession(config, DATABASE);
   let promoting: Postmaster | undefined;
+  let replayPid = 0;
 
   const missingSlots = async (
     { failover_slots }: Operation,
@@ -41,7 +43,9 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
     ...surroundingsOf(node),
 
     isPromoted: () => folder.inspect()?.role === 'primary',
-    mayBePromoting: () => promoting !== undefined && !promoting.exited.aborted,
+    // A startup process that has begun the promotion completes it, even if its postmaster dies.
+    mayBePromoting: () =>
+      promoting !== undefined && (!promoting.exited.aborted || isServerOf(folder.path, replayPid)),
 
     async restart(signal) {
       const running = settings.postmaster;
@@ -54,6 +58,7 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
     },
 
     async prepare(operation, signal) {
+      promoting = undefined;
       // A slot made on a standby holds WAL from its last restartpoint, so that comes first.
       await session.use(signal, (client) => client.query('CHECKPOINT'));
       const { server, server_error } = await node.observer.observe();
@@ -63,6 +68,12 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
         { slots: server.slots, heard: [operation.from, ...replicasOf(operation)], feeds: true },
         signal,
       );
+      const { rows } = await session.use(signal, (client) =>
+        client.query<{ pid: number }>(
+          `SELECT pid FROM pg_stat_activity WHERE backend_type = 'startup'`,
+        ),
+      );
+      replayPid = rows[0]?.pid ?? 0;
       // Compiles the function now, rather than in the pause. On a standby it can only fail.
       await session.use(signal, (client) =>
         client.query(
