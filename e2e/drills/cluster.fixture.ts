@@ -169,7 +169,8 @@ export class ClusterStack extends Stack {
 
     await state.end();
     await watch('the drain', reached('drain'));
-    if (step === 'drain') return held(() => barrier.end());
+    // A polite end would wait for a server that may be frozen by then.
+    if (step === 'drain') return held(() => barrier.connection.stream.destroy());
 
     signal(step === 'seal' ? replayPid : keeperPid, 'SIGSTOP');
     await barrier.end();

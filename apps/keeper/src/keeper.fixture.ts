@@ -102,9 +102,14 @@ export class TestKeeper {
     return Number.parseInt(readFileSync(join(this.dir, 'postgres/postmaster.pid'), 'utf8'));
   }
 
-  async report() {
+  async call(path: string, body?: unknown): Promise<any> {
     const headers = { authorization: `Bearer ${secrets.PROBECTL_KEEPER_TOKEN}` };
-    return (await (await fetch(`${this.url}/v1/node`, { headers })).json()) as KeeperReport;
+    const post = body ? { method: 'POST', body: JSON.stringify(body) } : {};
+    return (await fetch(this.url + path, { headers, ...post })).json();
+  }
+
+  report(): Promise<KeeperReport> {
+    return this.call('/v1/node');
   }
 
   until(what: string, holds: (report: KeeperReport) => unknown) {
@@ -130,7 +135,7 @@ export class TestKeeper {
     return this.until('to stream', ({ server }) => server?.streaming);
   }
 
-  async query(sql: string, user: 'postgres' | 'probectl' = 'probectl') {
+  async connect(user: 'postgres' | 'probectl') {
     const password =
       user === 'postgres'
         ? secrets.PROBECTL_POSTGRES_SUPERUSER_PASSWORD
@@ -143,6 +148,11 @@ export class TestKeeper {
       password,
     });
     await client.on('error', () => {}).connect();
+    return client;
+  }
+
+  async query(sql: string, user: 'postgres' | 'probectl' = 'probectl') {
+    const client = await this.connect(user);
     try {
       return [await client.query(sql)].flat().at(-1)!.rows;
     } finally {
