@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { readStackFile, type StackFile } from '@probectl/devstack';
 import { killAtExit, scratchDir } from '@probectl/devstack/testing';
 import pg from 'pg';
-import type { Store } from './writers.ts';
+import { TAKE_NAMES, type Store } from './writers.ts';
 
 const PROBECTL = join(import.meta.dirname, '../../node_modules/.bin/probectl');
 
@@ -54,11 +54,11 @@ export class LocalStack {
         const body = await text(response);
         if (response.statusCode !== 201) throw new Error(`${response.statusCode} ${body}`);
       },
-      names: async () => {
+      takeNames: async () => {
         const nodes = Object.values(this.#file.postgres).filter(({ region }) =>
           regions.includes(region),
         );
-        return (await Promise.all(nodes.map(({ url }) => namesIfPrimary(url)))).flat();
+        return (await Promise.all(nodes.map(({ url }) => takeNamesIfPrimary(url)))).flat();
       },
     };
   }
@@ -69,13 +69,15 @@ export class LocalStack {
   }
 }
 
-async function namesIfPrimary(url: string): Promise<string[]> {
+async function takeNamesIfPrimary(url: string): Promise<string[]> {
   const client = new pg.Client(url);
   await client.connect();
-  const { rows } = await client
-    .query<{ name: string }>('SELECT name FROM checks WHERE NOT pg_is_in_recovery()')
-    .finally(() => client.end());
-  return rows.map(({ name }) => name);
+  try {
+    if ((await client.query('SELECT WHERE pg_is_in_recovery()')).rowCount) return [];
+    return (await client.query<{ name: string }>(TAKE_NAMES)).rows.map(({ name }) => name);
+  } finally {
+    await client.end();
+  }
 }
 
 async function probectl(dir: string, args: string[]): Promise<string> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import type { Proxy } from '../peers/haproxy.ts';
 import type { Patroni } from '../peers/patroni.ts';
-import { WRITERS, type Store } from './writers.ts';
+import { TAKE_NAMES, WRITERS, type Store } from './writers.ts';
 
 /** probectl's own table, without the triggers. */
 const CHECKS = `CREATE TABLE IF NOT EXISTS checks (
@@ -28,8 +28,8 @@ export async function patroniStore(
     async write(check) {
       await pool.query(INSERT, [randomUUID(), tenant, check.name, check, check.locations]);
     },
-    async names() {
-      const rows = await patroni.query<{ name: string }>(proxy, 'SELECT name FROM checks');
+    async takeNames() {
+      const rows = await patroni.query<{ name: string }>(proxy, TAKE_NAMES);
       return rows.map(({ name }) => name);
     },
     async close() {

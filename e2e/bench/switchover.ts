@@ -16,7 +16,8 @@ const TARGET_RATIO = 15;
 const WAN_MS = 30;
 /** Before the first sample, so that neither side is measured with cold code or empty pools. */
 const WARM_UP_MS = 4_000;
-const LEAD_MS = 1_000;
+const LEAD_MS = 500;
+const TAIL_MS = 1_000;
 const CHART = join(import.meta.dirname, '../../docs/switchover.svg');
 
 interface Sample {
@@ -32,7 +33,7 @@ export async function* run({ samples = 10, chart }: BenchOptions): AsyncIterable
   yield steps(ours);
   const lastedMs = median(ours.map(({ writes }) => writes.at(-1)?.answeredMs ?? NaN));
   const idle = await take(near.store('us-east', 'eu-west'), samples, () =>
-    sleep(lastedMs, undefined),
+    sleep(lastedMs - TAIL_MS, undefined),
   );
   yield gaps('probectl, with no switchover', idle);
   const region = samples % 2 ? 'eu-west' : 'us-east';
@@ -85,7 +86,10 @@ async function take(
   const taken: Sample[] = [];
   for (let index = 0; index < count; index++) {
     let operation: Operation | undefined;
-    const act = async (): Promise<unknown> => (operation = await action(index));
+    const act = async (): Promise<void> => {
+      operation = await action(index);
+      await sleep(TAIL_MS);
+    };
     const writes = await underWrites(store, act, index === 0 ? WARM_UP_MS : LEAD_MS);
     taken.push({ writes, gap: longestGap(writes), operation });
   }

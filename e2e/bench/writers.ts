@@ -7,6 +7,9 @@ export const WRITERS = 8;
 const REST_MS = { least: 10, most: 50 };
 const RECOVERY_TIMEOUT_MS = 120_000;
 
+/** Deletes what was written, so that every sample begins with the same table. */
+export const TAKE_NAMES = `DELETE FROM checks WHERE name LIKE 'bench-%' RETURNING name`;
+
 export interface CheckSpec {
   readonly name: string;
   readonly target: string;
@@ -17,8 +20,8 @@ export interface CheckSpec {
 export interface Store {
   /** Resolves only if the write was acknowledged. `writer` is from 0 to `WRITERS - 1`. */
   write(check: CheckSpec, writer: number): Promise<void>;
-  /** The names of the checks on the primary. */
-  names(): Promise<string[]>;
+  /** Runs `TAKE_NAMES` on the primary. */
+  takeNames(): Promise<string[]>;
 }
 
 /** Times are in milliseconds, counted from the start of the action. */
@@ -68,7 +71,7 @@ export async function underWrites(
     done.abort();
     await Promise.all(writers);
   }
-  const stored = new Set(await store.names());
+  const stored = new Set(await store.takeNames());
   const lost = writes.filter(({ name, error }) => !error && !stored.has(name));
   if (lost.length > 0) throw new Error(`${lost.length} acknowledged writes were lost`);
   return writes.map(({ sentMs, answeredMs, error }) => ({

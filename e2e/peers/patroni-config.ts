@@ -16,8 +16,11 @@ export interface Shared {
 }
 
 export const SCOPE = 'peer';
-/** Patroni's manual requires `loop_wait + 2 * retry_timeout <= ttl`, and each is at least 1. */
-export const LOWEST_TTL_SECONDS = 3;
+/**
+ * Patroni's manual requires `loop_wait + 2 * retry_timeout <= ttl`. With a `retry_timeout` of 1, no
+ * node can take the leader key: it gives up whenever less than a second is left.
+ */
+export const LOWEST_TTL_SECONDS = 5;
 
 /** Every setting that probectl's own nodes have. */
 function ourSettings(): Record<string, string> {
