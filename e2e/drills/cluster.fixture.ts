@@ -1,3 +1,4 @@
+/* oxlint-disable jest/no-standalone-expect -- tests call these methods */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';

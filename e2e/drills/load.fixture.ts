@@ -1,3 +1,4 @@
+/* oxlint-disable jest/no-standalone-expect -- tests call these methods */
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '@probectl/devstack/testing';

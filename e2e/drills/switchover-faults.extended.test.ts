@@ -43,10 +43,10 @@ async function freezeKeeper(node) {
 /** Its keeper is the remedy. */
 async function crash(node) {
   signal(stack.postmasterPid(node), 'SIGKILL');
-  return () => {};
+  return async () => {};
 }
 
-const FAULTS = {
+const FAULTS: Record<string, (nodes) => Promise<() => Promise<unknown>>> = {
   'both admins are killed': () => kill('us-east/admin', 'eu-west/admin'),
   'both admins freeze': () => freeze('us-east/admin', 'eu-west/admin'),
   'the target is killed': ({ to }) => kill(to),
@@ -96,7 +96,8 @@ test.each([
       ? { code: 0, primary: to, epoch: before.epoch + 1 }
       : { state: 'rolled_back', code: 1, ...before },
   );
-  if (fault.includes('admins')) expect(load.failures).toEqual([]);
+  // Only a database's fault may cost a request.
+  expect(fault.includes('admins') ? load.failures : []).toEqual([]);
   await load.expectIntact(after.primary);
   await direct.expectIntact(after.primary);
 });

@@ -37,7 +37,10 @@ function consume(stack) {
       await sleep(300);
     }
   });
-  const stop = async () => void (stopped.abort(), await Promise.all(loops));
+  const stop = async () => {
+    stopped.abort();
+    await Promise.all(loops);
+  };
   return { seen, [Symbol.asyncDispose]: stop };
 }
 
@@ -54,11 +57,11 @@ function consume(stack) {
     process.env.PATH = binDir + delimiter + process.env.PATH;
     stack = await ClusterStack.up();
     first = (await stack.healthy()).primary;
-    expect((await stack.report(first)).server.version).toBeGreaterThanOrEqual(170_000);
   }, 180_000);
   afterAll(() => stack.run('dev', 'down'));
 
   test('a slot without failover is refused, with the remedy', async () => {
+    expect((await stack.report(first)).server.version).toBeGreaterThanOrEqual(170_000);
     await createSlot('plain', false);
     const { code, stderr } = await stack.run('cluster', 'switchover');
     expect([code, stderr]).toEqual([1, expect.stringMatching(/plain.*with failover = true/)]);

@@ -81,7 +81,13 @@ test('preflight lists every failed check at once, with its fix, and changes noth
 test('with no traffic, the CLI shows each step and the pause, and the first write succeeds', async () => {
   const load = new Load(stack, { writers: 0, readers: 0 });
   const { stdout, stderr } = await stack.must(
-    ...['cluster', 'switchover', '--to', EU1, '--expect-epoch', '1', '--drop-logical-slots'],
+    'cluster',
+    'switchover',
+    '--to',
+    EU1,
+    '--expect-epoch',
+    '1',
+    '--drop-logical-slots',
   );
   await Promise.all([load.write('us-east'), load.write('eu-west')]);
   expect(stderr).toMatch(

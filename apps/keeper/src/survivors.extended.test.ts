@@ -81,7 +81,7 @@ test.each([
     const { operation } = await from.until('to finish', (r) => r.operation?.finished_at);
     const primary = await healthy();
     expect(primary.name).toBe(operation?.state === 'switched' ? to.name : from.name);
-    if (step === 'drain') expect(operation?.state).toBe('rolled_back');
+    expect(operation?.state).toMatch(step === 'drain' ? 'rolled_back' : /switched|rolled_back/);
     expect(await primary.query(`DELETE FROM notes RETURNING body`)).toEqual([{ body: id }]);
   },
   SLOW_MS,
