@@ -194,6 +194,9 @@ importers:
       '@probectl/devstack':
         specifier: workspace:*
         version: link:../../packages/devstack
+      '@probectl/ha-core':
+        specifier: workspace:*
+        version: link:../../packages/ha-core
       '@probectl/infra':
         specifier: workspace:*
         version: link:../../infra
@@ -203,6 +206,9 @@ importers:
       '@probectl/keeper':
         specifier: workspace:*
         version: link:../keeper
+      '@probectl/metadata':
+        specifier: workspace:*
+        version: link:../../packages/metadata
       '@probectl/probes':
         specifier: workspace:*
         version: link:../../packages/probes

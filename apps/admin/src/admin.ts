@@ -1,6 +1,11 @@
 import { Module } from '@nestjs/common';
 import type { ServiceDefinition } from '@probectl/service';
 import { AdminConfig, adminEnvironmentSchema } from './admin-config.ts';
+import { FailoverService } from './failover/failover.service.ts';
+import { RecoveryController } from './failover/recovery.controller.ts';
+import { RejoinService } from './failover/rejoin.service.ts';
+import { StepAudit } from './steps/step-audit.ts';
+import { StepsService } from './steps/steps.service.ts';
 import { Keepers } from './operations/keepers.ts';
 import { OperationAudit } from './operations/operation-audit.ts';
 import { OperationsController } from './operations/operations.controller.ts';
@@ -9,8 +14,17 @@ import { StatusController } from './status/status.controller.ts';
 import { StatusService } from './status/status.service.ts';
 
 @Module({
-  controllers: [StatusController, OperationsController],
-  providers: [StatusService, Keepers, OperationAudit, OperationsService],
+  controllers: [StatusController, OperationsController, RecoveryController],
+  providers: [
+    StatusService,
+    Keepers,
+    OperationAudit,
+    OperationsService,
+    StepAudit,
+    StepsService,
+    FailoverService,
+    RejoinService,
+  ],
 })
 class AdminModule {}
 

@@ -2,6 +2,7 @@ import { SuccessorWatch } from './buffer/successor-watch.ts';
 import { WriteBuffer, type BufferExit } from './buffer/write-buffer.ts';
 import { parseHostList } from './connections/host-list.ts';
 import { WriterUnavailableError } from './errors.ts';
+import type { Term } from './fence/term.ts';
 import { LeaseManager } from './leases/lease-manager.ts';
 import type { Lease, LeaseTask } from './leases/lease.ts';
 import type { Settings, ShardOptions } from './options.ts';
@@ -154,6 +155,11 @@ export class Shard {
   /** As last seen. It never waits. */
   status(): ShardStatus {
     return shardStatus(this.#view);
+  }
+
+  /** The terms that nothing seen descends from. More than one is a conflict. */
+  terms(): readonly Term[] {
+    return this.#view.ownHeads;
   }
 
   nodes(): NodeStatus[] {

@@ -50,3 +50,5 @@ export { isSchemaMissing, migrate, pendingMigrations } from './schema/migrate.ts
 export type { NameRange } from './schema/tables.ts';
 export { countChecks, readConfigRevision } from './tenants/counters.ts';
 export { createTenant, DEFAULT_TENANT, findTenant, type Tenant } from './tenants/tenants.ts';
+export { verifyMetadata } from './schema/verify.ts';
+export { runStep } from './schema/run-step.ts';

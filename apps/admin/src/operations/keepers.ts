@@ -8,13 +8,16 @@ import {
   furtherOf,
   operationListSchema,
   operationReplySchema,
+  regionOfNode,
   reportsOf,
+  type KeeperAnswer,
   type KeeperRequest,
   type Operation,
   type OperationReply,
   type TopologyShard,
 } from '@probectl/contracts';
-import { ProblemError } from '@probectl/service';
+import type { z } from 'zod';
+import { ProblemError, ServiceConfig } from '@probectl/service';
 import { AdminConfig } from '../admin-config.ts';
 
 const REQUEST_TIMEOUT_MS = 10_000;
@@ -22,18 +25,82 @@ const REQUEST_TIMEOUT_MS = 10_000;
 /** Admin keeps nothing: operations are run and recorded by keepers, so any admin can serve any. */
 @Injectable()
 export class Keepers {
-  constructor(private readonly config: AdminConfig) {}
+  constructor(
+    private readonly config: AdminConfig,
+    private readonly service: ServiceConfig,
+  ) {}
 
   get shards(): readonly TopologyShard[] {
     return this.config.keepers?.topology.shards ?? [];
   }
 
-  /** Hands the request to the primary's keeper, whose one slot for an operation is the shard's lock. */
-  async request(shard: TopologyShard, body: KeeperRequest): Promise<OperationReply> {
-    const answers = await Promise.all(
+  /** The name of the shard that a command acts on: the one given, or the only one. */
+  oneShard(name: string | undefined): string {
+    const names = this.service.shards.map((shard) => shard.name);
+    const [only, another] = names.filter((known) => known === (name ?? known));
+    if (!only)
+      throw new ProblemError(
+        404,
+        'not_found',
+        `There is no shard ${name}. Use one of: ${names.join(', ')}.`,
+      );
+    if (another)
+      throw new ProblemError(
+        400,
+        'invalid_request',
+        'There are several shards. Name one with --shard.',
+      );
+    return only;
+  }
+
+  managed(name: string | undefined): TopologyShard {
+    const chosen = this.oneShard(name);
+    const shard = this.shards.find((known) => known.name === chosen);
+    if (shard) return shard;
+    throw new ProblemError(
+      409,
+      'not_managed',
+      'No keeper manages this PostgreSQL. Move its primary with whatever does.',
+    );
+  }
+
+  /** The nodes that `place`, a node or a region, stands for. */
+  nodesAt(shard: TopologyShard, place: string): string[] {
+    const names = shard.nodes.map(({ name }) => name);
+    const there = names.filter((name) => name === place || regionOfNode(name) === place);
+    if (there.length > 0) return there;
+    throw new ProblemError(
+      400,
+      'invalid_request',
+      `There is no node or region ${place}. The nodes are ${names.join(', ')}.`,
+    );
+  }
+
+  ask(shard: TopologyShard): Promise<KeeperAnswer[]> {
+    return Promise.all(
       shard.nodes.map((node) => askKeeper(node, { shard: shard.name, token: this.#token })),
     );
-    const reports = reportsOf(answers);
+  }
+
+  post<T extends z.ZodType>(
+    shard: TopologyShard,
+    name: string,
+    path: string,
+    reply: T,
+    { body, timeoutMs }: { body: unknown; timeoutMs: number },
+  ): Promise<z.output<T>> {
+    const node = shard.nodes.find((known) => known.name === name);
+    if (!node) throw new Error(`${name} is not in the topology`);
+    return callKeeper(node, path, reply, {
+      token: this.#token,
+      body,
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+  }
+
+  /** Hands the request to the primary's keeper, whose one slot for an operation is the shard's lock. */
+  async request(shard: TopologyShard, body: KeeperRequest): Promise<OperationReply> {
+    const reports = reportsOf(await this.ask(shard));
     const repeated = reports.find(({ operation }) => operation?.id === body.id)?.operation;
     if (repeated) return { outcome: 'started', operation: repeated };
 

@@ -94,7 +94,18 @@ export class OperationAudit implements OnApplicationBootstrap {
       action: `cluster.${kind}`,
       actor: { ...actor, id: actor.type === 'system' ? 'keeper' : 'admin' },
       target: { type: 'shard', id: shard, name: shard },
-      details: { state, from, to, from_epoch, epoch, pause_ms, error, warnings },
+      details: {
+        state,
+        from,
+        to,
+        from_epoch,
+        epoch,
+        pause_ms,
+        error,
+        warnings,
+        loss: operation.loss,
+        isolation: operation.isolation,
+      },
       region: this.config.region,
     };
   }

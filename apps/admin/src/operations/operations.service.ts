@@ -34,18 +34,7 @@ export class OperationsService {
     idempotencyKey: string | undefined,
   ): Promise<OperationReply> {
     const { shard: name, requested_by, ...choices } = request;
-    const [shard, another] = this.#shardsNamed(name);
-    if (!shard) {
-      const detail = 'No keeper manages this PostgreSQL. Move its primary with whatever does.';
-      throw new ProblemError(409, 'not_managed', detail);
-    }
-    if (another)
-      throw new ProblemError(
-        400,
-        'invalid_request',
-        'There are several shards. Name one with --shard.',
-      );
-
+    const shard = this.keepers.managed(name);
     const reply = await this.keepers.request(shard, {
       id: idempotencyKey ? idFrom(`${kind} ${shard.name} ${idempotencyKey}`) : randomUUID(),
       kind,

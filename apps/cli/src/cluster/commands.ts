@@ -1,10 +1,24 @@
 import type { Command } from 'commander';
 import { examples } from '../command/help.ts';
+import type { FailoverOptions } from './failover.ts';
+import type { StepOptions } from './single-step.ts';
 import type { OperateOptions } from './operate.ts';
 import type { ScopeOptions } from './scope.ts';
 
 const EXIT_CODES =
   '\n\nExit 0: the primary has moved. 1: it has not, and nothing is left to do. 3: not known yet.';
+
+const DATABASE_URL = [
+  '--database-url <URL>',
+  'go straight to this database, not through admin (default: PROBECTL_DATABASE_URL, if PROBECTL_ADMIN_URL is unset)',
+] as const;
+
+const SINGLE_STEPS = [
+  ['fence', 'After promoting by other means: raise the epoch, and leave the shard closed'],
+  ['promote', 'Then advance every sequence; it never calls pg_promote'],
+  ['verify', 'Then check the schema, audit log, epoch, sequences and references'],
+  ['publish', 'Then verify again, and open the shard to writes'],
+] as const;
 
 export function registerClusterCommands(program: Command): void {
   const cluster = program.command('cluster').description("Look after probectl's own databases");
@@ -33,6 +47,7 @@ export function registerClusterCommands(program: Command): void {
       );
 
   command('status', 'Show nodes, roles, epoch, lag and RPO, per shard')
+    .option(...DATABASE_URL)
     .addHelpText(
       'after',
       `${examples(
@@ -60,9 +75,59 @@ export function registerClusterCommands(program: Command): void {
     examples(['probectl cluster restart', 'Apply a setting or a minor upgrade']) + EXIT_CODES,
   );
 
+  command('failover', 'Carry on after losing a region or a node')
+    .requiredOption('--to <REGION_OR_NODE>', 'the survivor, even if it has the primary already')
+    .option('--dry-run', 'say what it sees, what would be lost and what it would do')
+    .option('--attest-isolated', 'vouch that an old primary which cannot be asked takes no writes')
+    .option('--accept-data-loss', 'go on although acknowledged writes may be lost')
+    .addHelpText(
+      'after',
+      examples(
+        ['probectl cluster failover --to eu-west --dry-run', 'Look first'],
+        ['probectl cluster failover --to eu-west --attest-isolated', 'Once us-east is surely off'],
+      ) + '\n\nIf it is interrupted, run it again: it resumes.',
+    )
+    .action(async (options: FailoverOptions) => (await import('./failover.ts')).failover(options));
+
+  command('rejoin', 'Bring a region or a node back as replicas, first saving whatever only it had')
+    .argument('<REGION_OR_NODE>', 'what has returned')
+    .addHelpText(
+      'after',
+      examples([
+        'probectl cluster rejoin us-east',
+        'Then `cluster switchover --to us-east` moves the primary home',
+      ]),
+    )
+    .action(async (target: string, options: ScopeOptions) =>
+      (await import('./rejoin.ts')).rejoin(target, options),
+    );
+
+  for (const [step, description] of SINGLE_STEPS) {
+    const single = command(step, description).option(...DATABASE_URL);
+    if (step === 'fence') {
+      single
+        .option('--reason <TEXT>', 'recorded with the new epoch')
+        .option('--region <REGION>', 'where the primary is, if no keeper knows');
+    }
+    single
+      .addHelpText(
+        'after',
+        examples(
+          [`probectl cluster ${step}`, 'Through admin, on the node that was promoted last'],
+          [
+            `PROBECTL_DATABASE_URL=postgres://… probectl cluster ${step} --expect-epoch 3`,
+            'With no admin',
+          ],
+        ),
+      )
+      .action(async (options: StepOptions) =>
+        (await import('./single-step.ts')).runSingleStep(step, options),
+      );
+  }
+
   cluster
     .command('operations')
-    .description('List switchovers and restarts, or show the steps of one')
+    .description('List switchovers, restarts and failovers, or show the steps of one')
     .argument('[ID]', 'an operation, which is followed if it is still under way')
     .option('--shard <NAME>', 'only this shard')
     .addHelpText('after', examples(['probectl cluster operations', 'The latest 100, newest first']))

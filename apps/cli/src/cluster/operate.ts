@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import {
   duration,
   durationMs,
@@ -13,6 +12,7 @@ import { note, report } from '../terminal/output.ts';
 import { oneLine } from '../terminal/text.ts';
 import { followOperation } from './follow.ts';
 import { planLines } from './operation-lines.ts';
+import { asksFirst, confirm, operatorName } from './operator.ts';
 import { oneShardOf, readScope, type ScopeOptions } from './scope.ts';
 
 export interface OperateOptions extends ScopeOptions {
@@ -29,7 +29,7 @@ export async function operate(kind: OperationKind, options: OperateOptions): Pro
     to: options.to,
     timeout_ms: durationMs(checked('--timeout', duration('100ms', '10m'), options.timeout)),
     drop_logical_slots: options.dropLogicalSlots,
-    requested_by: process.env.SUDO_USER ?? process.env.USER ?? `uid ${process.getuid?.()}`,
+    requested_by: operatorName(),
   };
   const admin = await connectToAdmin();
   const send = (dry_run: boolean): Promise<ReturnType<typeof operationReplySchema.parse>> =>
@@ -40,7 +40,7 @@ export async function operate(kind: OperationKind, options: OperateOptions): Pro
       })
       .catch(explain);
 
-  const asks = !options.yes && process.stdin.isTTY && process.stderr.isTTY;
+  const asks = asksFirst(options);
   if (options.dryRun || asks) {
     const reply = await send(true);
     if (reply.outcome !== 'planned') throw new Error('Admin answered a dry run with no plan.');
@@ -56,13 +56,6 @@ export async function operate(kind: OperationKind, options: OperateOptions): Pro
   if (reply.outcome !== 'started') throw new Error('Admin started no operation.');
   if (!asks) note(...reply.operation.warnings.map((warning) => `warning: ${oneLine(warning)}`));
   await followOperation(admin, reply.operation);
-}
-
-async function confirm(): Promise<void> {
-  using terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question('Go ahead? [y/N] ').catch(() => '');
-  if (!/^y(es)?$/i.test(answer.trim()))
-    throw new CommandError(EXIT.failed, 'cancelled', 'Nothing was changed.');
 }
 
 function explain(error: unknown): never {

@@ -50,7 +50,7 @@ function rpo({ rpo_seconds }: ClusterShardStatus): Span {
 
 /** The measure is never below one watermark tick, and beside a target of 0 that would look like a breach. */
 function rpoTarget({ nodes, primary, degraded, rpo_target_seconds }: ClusterShardStatus): string {
-  const target = `target ${seconds(rpo_target_seconds)}`;
+  const target = `target ${rpo_target_seconds === undefined ? UNKNOWN : seconds(rpo_target_seconds)}`;
   const home = nodes.find(({ name }) => name === primary)?.region;
   const crosses = nodes.some(({ synchronous, region }) => synchronous && region !== home);
   return crosses && degraded === false

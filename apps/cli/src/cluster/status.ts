@@ -2,13 +2,16 @@ import { clusterStatusSchema } from '@probectl/contracts';
 import { connectToAdmin } from '../client/connect.ts';
 import { CommandError, EXIT } from '../command/failure.ts';
 import { report } from '../terminal/output.ts';
+import { databaseUrlOf, type DatabaseOptions } from './database-url.ts';
 import { readScope, type ScopeOptions } from './scope.ts';
 import { statusLines } from './status-lines.ts';
 
-export async function showClusterStatus(options: ScopeOptions): Promise<void> {
+export async function showClusterStatus(options: ScopeOptions & DatabaseOptions): Promise<void> {
   const { shard, epochs } = readScope(options);
-  const admin = await connectToAdmin();
-  const status = await admin.get('/v1/cluster', clusterStatusSchema, { query: { shard } });
+  const url = await databaseUrlOf(options);
+  const status = url
+    ? await (await import('./status-of-hosts.ts')).statusOfHosts(url, shard)
+    : await (await connectToAdmin()).get('/v1/cluster', clusterStatusSchema, { query: { shard } });
   report(status, () => statusLines(status));
   for (const [name, expected] of epochs) {
     const shards = status.shards.filter((shown) => shown.name === (name ?? shown.name));

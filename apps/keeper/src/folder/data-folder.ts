@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
-import { chmod, mkdtemp, open, readdir, rm } from 'node:fs/promises';
+import { constants, existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { chmod, cp, mkdtemp, open, readdir, rm } from 'node:fs/promises';
 import { endianness } from 'node:os';
 import { join } from 'node:path';
 import type { KeeperData } from '@probectl/contracts';
@@ -54,6 +54,21 @@ export class DataFolder {
   /** Each name is new, since a killed keeper's pg_basebackup may still be writing to the last. */
   stage(): Promise<string> {
     return mkdtemp(join(this.#root, STAGING_PREFIX));
+  }
+
+  /** Copies the stopped data to a folder that the keeper never touches again, and gives its path. */
+  async saveCopy(): Promise<string> {
+    const staged = await this.stage();
+    await cp(this.path, staged, {
+      recursive: true,
+      preserveTimestamps: true,
+      mode: constants.COPYFILE_FICLONE,
+    });
+    for (const name of await readdir(staged, { recursive: true })) await flush(join(staged, name));
+    const saved = join(this.#root, `saved-${new Date().toISOString().replaceAll(':', '')}`);
+    renameSync(staged, saved);
+    await flush(this.#root);
+    return saved;
   }
 
   /** Moves the data to a staging name, where it is discarded unless it is installed again. */

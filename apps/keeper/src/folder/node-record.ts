@@ -14,6 +14,11 @@ export interface Remembered {
   readonly highestEpoch?: number;
   /** The data was rewound, and has not streamed since. */
   readonly rewound?: boolean;
+  /** An operator has told it to rejoin; then, what only it had has been saved, at `savedTo`. */
+  readonly rejoin?: 'approved' | 'saved';
+  readonly savedTo?: string;
+  /** An operation that asks nothing more of this node, even if it is later promoted by hand. */
+  readonly rejoinedAfter?: string;
 }
 
 /**

@@ -2,10 +2,17 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, STATUS_CODES, type IncomingMessage, type Server } from 'node:http';
 import { json as readJson } from 'node:stream/consumers';
-import { keeperRequestSchema, type Problem } from '@probectl/contracts';
+import {
+  failoverOrderSchema,
+  keeperRequestSchema,
+  keeperStepSchema,
+  type Problem,
+} from '@probectl/contracts';
 import { Registry } from 'prom-client';
 import { ZodError } from 'zod';
+import { runSingleStep } from '../failover/single-steps.ts';
 import type { ManagedNode } from '../node/managed-node.ts';
+import { approveRejoin } from '../rejoin/approve.ts';
 import type { Operations } from '../switchover/operations.ts';
 import { orderSchema } from '../switchover/orders.ts';
 import { renderMetrics } from './metrics.ts';
@@ -93,6 +100,18 @@ async function route(
         return json(200, { refused: 'it is in another shard' });
       return json(200, await operations.participant.obey(order, operation, left));
     }
+    case 'POST /v1/failover':
+      return json(
+        200,
+        await operations.survivor.obey(failoverOrderSchema.parse(await readJson(request)), left),
+      );
+    case 'POST /v1/steps':
+      return json(
+        200,
+        await runSingleStep(node, keeperStepSchema.parse(await readJson(request)), left),
+      );
+    case 'POST /v1/rejoin':
+      return json(200, await approveRejoin(node, left));
     default:
       return problem(404, 'not_found', 'A keeper has no such route; see docs/postgres.md.');
   }

@@ -1,5 +1,6 @@
 import { writePasswordFile } from '../postgres/settings.ts';
 import { stopSurvivor } from '../postgres/survivor.ts';
+import { setAside } from '../rejoin/replace-data.ts';
 import type { Participant } from '../switchover/participant.ts';
 import { acquireData } from './acquire-data.ts';
 import type { ManagedNode } from './managed-node.ts';
@@ -40,6 +41,10 @@ export async function keep(
       ) {
         node.logger.warn('the rewound data does not start; cloning instead');
         await node.folder.withdraw();
+      }
+      if (node.record.current.rejoin && attempt >= REWOUND_ATTEMPTS && node.folder.inspect()) {
+        node.logger.warn('told to rejoin, and its data does not start; cloning instead');
+        await setAside(node).catch((cause: Error) => node.status.enter('failed', cause.message));
       }
       await pause(attempt++, MAX_BACKOFF_MS, stop);
     }

@@ -10,6 +10,9 @@ export class LiveSettings {
   answering = false;
   upstreamIsUp = true;
   detached = false;
+  /** Whether `postmaster` was started with no way in for services. */
+  isolated = false;
+  synchronousOverride: readonly string[] | undefined;
   readonly #node: ManagedNode;
   #written: string | undefined;
   #loaded: string | undefined;
@@ -27,7 +30,12 @@ export class LiveSettings {
   }
 
   async start(launch: () => Postmaster): Promise<Postmaster> {
-    Object.assign(this, { answering: false, upstreamIsUp: true, detached: false });
+    Object.assign(this, {
+      answering: false,
+      upstreamIsUp: true,
+      detached: false,
+      synchronousOverride: undefined,
+    });
     await this.apply();
     this.#loaded = this.#written;
     return (this.postmaster = launch());
@@ -38,6 +46,7 @@ export class LiveSettings {
     const text = renderSettings(config, {
       closed: role === 'primary' && (status.gate.kind === 'closed' || Boolean(duty.handingOver)),
       pinnedTo: duty.pinnedTo,
+      synchronousOverride: role === 'primary' ? this.synchronousOverride : undefined,
       upstream: role === 'primary' || this.detached ? undefined : record.current.upstream,
       upstreamIsUp: this.upstreamIsUp,
       version: this.#node.version,

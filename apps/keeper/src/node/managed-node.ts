@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { KeeperConfig } from '../config/config.ts';
 import { DataFolder } from '../folder/data-folder.ts';
 import { NodeRecord } from '../folder/node-record.ts';
-import { dutyUnder, type Duty } from '../switchover/duty.ts';
+import { dutyOf, type Duty } from '../switchover/duty.ts';
 import { Ledger } from '../switchover/ledger.ts';
 import { LiveSettings } from './live-settings.ts';
 import { NodeStatus } from './node-status.ts';
@@ -44,13 +44,30 @@ export class ManagedNode {
   }
 
   get duty(): Duty {
-    return dutyUnder(this.ledger.all, this.config.node, this.role);
+    const { latest } = this.ledger;
+    return latest?.id === this.record.current.rejoinedAfter
+      ? {}
+      : dutyOf(latest, this.config.node, this.role);
+  }
+
+  /** A standby has become a primary. It needs no confirming: the fence waits for its epoch. */
+  notePromotion(): void {
+    if (this.role === 'primary') return;
+    const { latest } = this.ledger;
+    if (latest?.to !== this.config.node || latest.state === 'rolled_back') {
+      this.logger.warn(
+        'promoted from outside the keeper; the fence refuses writes until cluster_promote is called',
+      );
+    }
+    this.status.setGate({ kind: 'open' });
+    this.role = 'primary';
+    this.record.update({ upstream: undefined });
   }
 
   /** The terms whose primaries are known to have handed over everything they acknowledged. */
   get handedOver(): string[] {
     return this.ledger.all
-      .filter(({ state }) => state === 'switched')
+      .filter(({ state, kind }) => state === 'switched' && kind !== 'failover')
       .map(({ from_term }) => from_term);
   }
 
@@ -90,6 +107,7 @@ export class ManagedNode {
       upstream: role === 'standby' ? upstream : undefined,
       operation: this.ledger.latest,
       handed_over: this.handedOver,
+      primary_seen: this.peers.primarySeen,
       ...observed,
     };
   }

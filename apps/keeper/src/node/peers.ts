@@ -1,6 +1,9 @@
 import {
   askKeeper,
+  currentPrimary,
   highestEpochOf,
+  lsnToBytes,
+  type KeeperReport,
   reportsOf,
   type KeeperAnswer,
   type TopologyNode,
@@ -9,6 +12,8 @@ import type { KeeperConfig } from '../config/config.ts';
 import type { DataFolder } from '../folder/data-folder.ts';
 import type { NodeRecord } from '../folder/node-record.ts';
 import type { Ledger } from '../switchover/ledger.ts';
+
+const SIGHTINGS = 5;
 
 /** The shard's other keepers. Asking them also records the epochs and outcomes that they know. */
 export class Peers {
@@ -19,6 +24,8 @@ export class Peers {
   /** When the question that each last answered was asked. */
   readonly #heardAtMs = new Map<string, number>();
   #askedAtMs = -Infinity;
+  /** The last few sightings of a primary's position, oldest first. */
+  #sightings: { lsn: string; atMs: number }[] = [];
 
   constructor(config: KeeperConfig, record: NodeRecord, ledger: Ledger, folder: DataFolder) {
     this.#config = config;
@@ -48,6 +55,8 @@ export class Peers {
         this.#ledger.merge(operation);
     }
     this.noteEpoch(highestEpochOf(copies));
+    const lsn = currentPrimary(copies)?.server?.lsn;
+    if (lsn) this.#sightings = [...this.#sightings.slice(-SIGHTINGS), { lsn, atMs: askedAtMs }];
     for (const report of reportsOf(answers)) this.#heardAtMs.set(report.node, askedAtMs);
     this.#askedAtMs = Math.max(this.#askedAtMs, askedAtMs);
     return answers;
@@ -64,6 +73,23 @@ export class Peers {
       nodes.every((name) => (this.#heardAtMs.get(name) ?? -Infinity) >= sinceMs);
     if (!heard()) await this.ask(signal);
     return heard();
+  }
+
+  /** Where the primary last was, and the fastest it has lately written: what a loss is estimated from. */
+  get primarySeen(): KeeperReport['primary_seen'] {
+    const last = this.#sightings.at(-1);
+    const rates = this.#sightings.slice(1).map((sighting, index) => {
+      const before = this.#sightings[index] ?? sighting;
+      const bytes = Number(lsnToBytes(sighting.lsn) - lsnToBytes(before.lsn));
+      return (bytes * 1_000) / Math.max(100, sighting.atMs - before.atMs);
+    });
+    return (
+      last && {
+        lsn: last.lsn,
+        age_ms: performance.now() - last.atMs,
+        bytes_per_second: Math.max(0, ...rates),
+      }
+    );
   }
 
   noteEpoch(epoch: number | undefined): void {

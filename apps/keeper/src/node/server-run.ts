@@ -1,14 +1,16 @@
 import {
+  isOver,
   reportsOf,
   type KeeperAnswer,
   type KeeperData,
   type KeeperServer,
 } from '@probectl/contracts';
+import { keepDurability, restoreDurability } from '../failover/durability.ts';
 import { GATE_AT_START, planWriteGate } from '../plan/write-gate.ts';
 import { Postmaster } from '../postgres/postmaster.ts';
-import { removeOverrides, settingsFile } from '../postgres/settings.ts';
+import { removeOverrides, settingsFile, writeIsolationRules } from '../postgres/settings.ts';
 import { planRejoin } from '../rejoin/plan-rejoin.ts';
-import { cloneAnew, rewindOnto } from '../rejoin/replace-data.ts';
+import { cloneAnew, rewindOnto, saveData } from '../rejoin/replace-data.ts';
 import type { Participant } from '../switchover/participant.ts';
 import { keepSlots } from './keep-slots.ts';
 import type { ManagedNode } from './managed-node.ts';
@@ -66,7 +68,11 @@ export class ServerRun {
     if (await removeOverrides(folder.path)) {
       logger.warn('removed ALTER SYSTEM settings that only the keeper may set');
     }
-    const files = { config_file: settingsFile(config), hba_file: config.postgres.hbaFile };
+    settings.isolated = Boolean(this.#node.duty.isolated);
+    const hba_file = settings.isolated
+      ? await writeIsolationRules(config)
+      : config.postgres.hbaFile;
+    const files = { config_file: settingsFile(config), hba_file };
     return settings.start(() => new Postmaster(config, folder.path, files, logger));
   }
 
@@ -80,7 +86,9 @@ export class ServerRun {
     if (!server) return 'unsettled';
     node.settings.answering = true;
     node.peers.noteEpoch(server.term?.epoch);
-    if (data.role === 'primary' && node.role === 'standby') this.#notePromotion();
+    if (data.role === 'primary') node.notePromotion();
+    // A later failover has chosen this node after all.
+    if (node.settings.isolated && !node.duty.isolated) node.restartPostgres();
     // What the peers said may predate an order that has been obeyed since.
     if (node.ledger.latest?.id !== operation?.id || node.ledger.latest?.state !== operation?.state)
       return 'unsettled';
@@ -92,6 +100,7 @@ export class ServerRun {
       upstream: node.record.current.upstream,
       highestEpoch: node.record.current.highestEpoch ?? 0,
       handedOver: node.handedOver,
+      approval: node.record.current.rejoin,
       staysPutAt: node.duty.staysPut ? operation?.from_epoch : undefined,
       peers,
     });
@@ -102,6 +111,7 @@ export class ServerRun {
           : await cloneAnew(node, plan, stop);
       return replaced ? 'stopped' : 'unsettled';
     }
+    if (plan.kind === 'save' && !node.leaving) return saveData(node).then(() => 'stopped');
     if (plan.kind === 'follow') {
       node.logger.info(`following ${plan.upstream}`);
       node.record.update({ upstream: plan.upstream });
@@ -109,18 +119,6 @@ export class ServerRun {
     if (data.role === 'standby')
       return this.#tendStandby(server, peers, plan.kind === 'stuck' ? plan.why : undefined, signal);
     return server.in_recovery ? 'unsettled' : this.#tendPrimary(data, server, peers, signal);
-  }
-
-  #notePromotion(): void {
-    const node = this.#node;
-    if (node.ledger.latest?.to !== node.config.node || node.ledger.latest.state === 'rolled_back') {
-      node.logger.warn(
-        'promoted from outside the keeper; the fence refuses writes until cluster_promote is called',
-      );
-    }
-    node.status.setGate({ kind: 'open' });
-    node.role = 'primary';
-    node.record.update({ upstream: undefined });
   }
 
   async #tendPrimary(
@@ -141,6 +139,9 @@ export class ServerRun {
         planWriteGate({ gate: status.gate, data, term: server.term, highestEpoch, peers }),
       );
     await node.settings.apply();
+    if (!taking && !node.duty.pinnedTo && !(await restoreDurability(node, server, signal))) {
+      await keepDurability(node, server.synchronous_override, signal);
+    }
     await keepSlots(
       node,
       { slots: server.slots, heard: reportsOf(peers).map((peer) => peer.node), feeds: true },
@@ -151,7 +152,9 @@ export class ServerRun {
     const fed =
       server.standbys.length >= config.shard.nodes.length - 1 ||
       node.ledger.latest?.state === 'running';
-    return status.gate.kind === 'open' && fed ? 'settled' : 'unsettled';
+    return status.gate.kind === 'open' && fed && !server.synchronous_override
+      ? 'settled'
+      : 'unsettled';
   }
 
   async #tendStandby(
@@ -169,7 +172,11 @@ export class ServerRun {
     await settings.apply();
     if (!node.duty.staysPut)
       await keepSlots(node, { slots: server.slots, heard: [], feeds: false }, signal);
-    if (server.streaming) record.update({ rewound: undefined });
+    if (server.streaming) {
+      const { latest } = node.ledger;
+      record.update({ rewound: undefined, rejoin: undefined });
+      if (latest && isOver(latest)) record.update({ rejoinedAfter: latest.id });
+    }
     status.enter('running', trouble);
     return server.streaming ? 'settled' : 'unsettled';
   }

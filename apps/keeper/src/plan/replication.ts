@@ -1,5 +1,10 @@
 import { createHash } from 'node:crypto';
-import { regionOfNode, type KeeperSlot, type TopologyShard } from '@probectl/contracts';
+import {
+  regionOfNode,
+  synchronousPeers,
+  type KeeperSlot,
+  type TopologyShard,
+} from '@probectl/contracts';
 
 const OUR_SLOT = /^probectl_(?:dr|local)_\w+_[\da-f]{8}$/;
 
@@ -18,21 +23,26 @@ export function peersOf(shard: TopologyShard, node: string): string[] {
   return shard.nodes.map(({ name }) => name).filter((name) => name !== node);
 }
 
-/**
- * The standbys that may confirm a commit on `node`. It follows from the topology alone, never from
- * who is up, so no failure lowers durability.
- */
-export function synchronousPeers(shard: TopologyShard, node: string): string[] {
-  if (shard.replication === 'async') return [];
-  const peers = peersOf(shard, node);
-  const remote = peers.filter((peer) => regionOfNode(peer) !== regionOfNode(node));
-  return remote.length > 0 ? remote : peers;
+/** `synchronous_standby_names` for `node`. Standbys carry theirs too, in force from any promotion. */
+export function planSynchronousSet(
+  shard: TopologyShard,
+  node: string,
+  override?: readonly string[],
+): string {
+  const names = (override ?? synchronousPeers(shard, node)).map((peer) => standbyName(peer, node));
+  return names.length > 0 ? `ANY 1 (${names.join(', ')})` : '';
 }
 
-/** `synchronous_standby_names` for `node`. Standbys carry theirs too, in force from any promotion. */
-export function planSynchronousSet(shard: TopologyShard, node: string): string {
-  const names = synchronousPeers(shard, node).map((peer) => standbyName(peer, node));
-  return names.length > 0 ? `ANY 1 (${names.join(', ')})` : '';
+/** After a failover, a synchronous set that can be met: undefined if the usual one can. */
+export function planOverride(
+  shard: TopologyShard,
+  node: string,
+  attached: readonly string[],
+): string[] | undefined {
+  const usual = synchronousPeers(shard, node);
+  return usual.length === 0 || usual.some((peer) => attached.includes(peer))
+    ? undefined
+    : [...attached];
 }
 
 export interface SlotStep {

@@ -76,7 +76,7 @@ export async function readServer(
   };
 }
 
-async function readFence(client: pg.Client): Promise<Pick<KeeperServer, 'term' | 'mode'>> {
+async function readFence(client: pg.Client): Promise<Partial<KeeperServer>> {
   const state = await readNodeState(client);
   if (!state) return {};
   const { shardId, epoch, id, ancestors } = state.term;
@@ -89,5 +89,7 @@ async function readFence(client: pg.Client): Promise<Pick<KeeperServer, 'term' |
       timeline: state.recordedTimeline,
     },
     mode: state.mode,
+    synchronous_override: state.synchronousOverride && [...state.synchronousOverride],
+    watermark_age_seconds: state.lagSeconds,
   };
 }

@@ -13,6 +13,7 @@ export interface NodeSettings {
   readonly closed: boolean;
   /** The one standby that may confirm commits, in place of the usual set. */
   readonly pinnedTo: string | undefined;
+  readonly synchronousOverride: readonly string[] | undefined;
   readonly version: number;
   readonly upstream: string | undefined;
   readonly upstreamIsUp: boolean;
@@ -30,7 +31,8 @@ export function renderSettings(config: KeeperConfig, wanted: NodeSettings): stri
   const settings = {
     include: postgres.configFile,
     cluster_name: node,
-    synchronous_standby_names: pinned ?? planSynchronousSet(shard, node),
+    synchronous_standby_names:
+      pinned ?? planSynchronousSet(shard, node, wanted.synchronousOverride),
     // No logical consumer may be sent what the next primary lacks.
     ...(hasFailoverSlots && pinned && { synchronized_standby_slots: pinned }),
     ...(hasFailoverSlots && { sync_replication_slots: 'on' }),
@@ -72,6 +74,13 @@ export function connectionTo(
   return Object.entries(parameters)
     .map(([name, value]) => `${name}=${quote(String(value))}`)
     .join(' ');
+}
+
+/** A pg_hba.conf that admits only the superuser from this host. It is not replicated, as a role's setting would be. */
+export async function writeIsolationRules(config: KeeperConfig): Promise<string> {
+  const path = join(config.dataDir, 'isolated_hba.conf');
+  await replaceFile(path, `host all ${SUPERUSER} samehost scram-sha-256\n`);
+  return path;
 }
 
 export function writePasswordFile(config: KeeperConfig): Promise<void> {

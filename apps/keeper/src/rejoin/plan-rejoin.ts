@@ -11,6 +11,7 @@ import { continues } from '../plan/term.ts';
 
 export type RejoinPlan =
   | { readonly kind: 'stay' }
+  | { readonly kind: 'save' }
   | { readonly kind: 'follow'; readonly upstream: string }
   | { readonly kind: 'rewind'; readonly upstream: string }
   | { readonly kind: 'clone'; readonly upstream: string; readonly why: string }
@@ -24,6 +25,8 @@ export interface RejoinSnapshot {
   readonly highestEpoch: number;
   /** Terms that this keeper knows to have ended in a switchover. */
   readonly handedOver: readonly string[];
+  /** An operator has told it to rejoin; then, its data has been saved. */
+  readonly approval?: 'approved' | 'saved';
   /** The epoch of an operation whose outcome this node awaits. A later epoch is one. */
   readonly staysPutAt: number | undefined;
   readonly peers: readonly KeeperAnswer[];
@@ -34,7 +37,8 @@ const STAY: RejoinPlan = { kind: 'stay' };
 /**
  * The one way back for any node: follow, else rewind, else clone. A node keeps its upstream, dead or
  * alive, until a primary exists whose term descends from its own. The invariant: WAL that the primary
- * lacks is discarded only if its term ended in a switchover, for then none of it was acknowledged.
+ * lacks is discarded only if its term ended in a switchover, for then none of it was acknowledged, or
+ * once an operator has asked for it and a copy is saved.
  */
 export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
   const { data, server, upstream, highestEpoch, staysPutAt } = snapshot;
@@ -48,19 +52,20 @@ export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
   if (server.term && !continues(term, server.term)) return STAY;
 
   const handedOver = [...snapshot.handedOver, ...copies.flatMap((peer) => peer.handed_over)];
-  const mayDiscard = server.term !== undefined && handedOver.includes(server.term.id);
-  if (data.role === 'primary')
-    return mayDiscard && server.term?.id !== term.id ? replace(snapshot, primary) : STAY;
+  const discard = (): RejoinPlan | undefined => {
+    if (snapshot.approval === 'saved' || handedOver.includes(server.term?.id ?? ''))
+      return replace(snapshot, primary);
+    return snapshot.approval && { kind: 'save' };
+  };
+  if (data.role === 'primary') return (server.term?.id !== term.id && discard()) || STAY;
 
-  if (primary.node !== upstream) return { kind: 'follow', upstream: primary.node };
-  if (server.streaming || !server.lsn) return STAY;
   const fork = forkOf(snapshot, primary);
-  if (fork !== undefined && lsnToBytes(server.lsn) > fork) {
-    if (mayDiscard) return replace(snapshot, primary);
-    return {
-      kind: 'stuck',
-      why: `it holds WAL that ${primary.node} lacks, from before a promotion that was no switchover`,
-    };
+  const astray = onAnotherBranch(data, primary);
+  if (primary.node !== upstream && !astray) return { kind: 'follow', upstream: primary.node };
+  if (!astray && (server.streaming || !server.lsn)) return STAY;
+  if (astray || (fork !== undefined && lsnToBytes(server.lsn ?? '0/0') > fork)) {
+    const why = `it holds WAL that ${primary.node} lacks; \`probectl cluster rejoin ${snapshot.node}\` saves that and rewinds it`;
+    return discard() ?? { kind: 'stuck', why };
   }
   const sameLine = fork !== undefined || primary.data?.timeline === data.timeline;
   return sameLine && needsRemovedWal(server, primary)
@@ -70,6 +75,16 @@ export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
         why: 'it no longer has the WAL that this standby needs',
       }
     : STAY;
+}
+
+/** Whether its history has a promotion that the primary's lacks. Their timelines may even share a number. */
+function onAnotherBranch({ forks }: KeeperData, primary: KeeperReport): boolean {
+  const theirs = primary.data?.forks ?? [];
+  const oldest = theirs[0]?.timeline ?? 0;
+  return forks.some(
+    ({ timeline, lsn }) =>
+      timeline >= oldest && !theirs.some((fork) => fork.timeline === timeline && fork.lsn === lsn),
+  );
 }
 
 /** Where the primary's history leaves the timeline of this node's term, if it does. */
@@ -84,7 +99,7 @@ function replace(snapshot: RejoinSnapshot, primary: KeeperReport): RejoinPlan {
   if (!primary.server?.slots.some(({ node, lost }) => node === snapshot.node && !lost)) return STAY;
   const fork = forkOf(snapshot, primary);
   // A promotion cut short by a crash can leave both on one timeline, which pg_rewind takes for agreement.
-  if (fork === undefined)
+  if (fork === undefined || onAnotherBranch(snapshot.data, primary))
     return { kind: 'clone', upstream, why: 'their timelines show no fork to rewind to' };
   return fork < lsnToBytes(primary.server.oldest_lsn ?? '0/0')
     ? { kind: 'clone', upstream, why: 'it no longer has the WAL from where they parted' }

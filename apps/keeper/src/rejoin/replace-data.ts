@@ -66,3 +66,24 @@ export async function cloneAnew(
     await folder.discard(staged);
   }
 }
+
+/** Stops PostgreSQL and keeps a whole copy of its data, which an operator can start and look into. */
+export async function saveData({
+  folder,
+  record,
+  settings,
+  status,
+  logger,
+}: ManagedNode): Promise<void> {
+  status.enter('saving', 'a copy of what only this node has');
+  await settings.postmaster?.stop();
+  const savedTo = await folder.saveCopy();
+  record.update({ rejoin: 'saved', savedTo });
+  logger.warn({ path: savedTo }, "saved this node's data before rejoining");
+}
+
+/** Leaves the node with no data, to be cloned. */
+export async function setAside(node: ManagedNode): Promise<void> {
+  if (node.record.current.rejoin !== 'saved') await saveData(node);
+  await node.folder.withdraw();
+}

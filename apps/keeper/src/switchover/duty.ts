@@ -6,6 +6,8 @@ export interface Duty {
   readonly pinnedTo?: string;
   /** The old primary: it must stay closed, and rejoin once the new one is there. */
   readonly handingOver?: boolean;
+  /** A primary that a failover has passed over: no service may reach it. */
+  readonly isolated?: boolean;
   /** A standby: it keeps its upstream and its slots until it is told the outcome. It has no deadline. */
   readonly staysPut?: boolean;
 }
@@ -25,6 +27,12 @@ export function dutyOf(
 ): Duty {
   if (!operation) return {};
   const { state, from, to, pinned } = operation;
+  if (operation.kind === 'failover') {
+    // The target never follows it, so this pin can never be met.
+    if (role === 'primary' && node !== to)
+      return { pinnedTo: to, handingOver: true, isolated: true };
+    return { staysPut: state === 'running' || state === 'decided' };
+  }
   if (state === 'rolling_back' || state === 'rolled_back') return {};
   if (node === from) {
     if (role === 'standby' || (state === 'switched' && operation.finished_at)) return {};

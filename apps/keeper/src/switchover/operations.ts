@@ -7,6 +7,7 @@ import {
   type Operation,
   type OperationReply,
 } from '@probectl/contracts';
+import { Survivor } from '../failover/survivor.ts';
 import type { ManagedNode } from '../node/managed-node.ts';
 import { Coordinator } from './coordinator.ts';
 import { oldPrimaryPorts } from './old-primary.ts';
@@ -21,6 +22,7 @@ const HAND_OVER_MS = { switchover: 10_000, inAll: 18_000 };
 /** This keeper's part in operations: it runs those that start while its node is the primary. */
 export class Operations {
   readonly participant: Participant;
+  readonly survivor: Survivor;
   readonly #node: ManagedNode;
   readonly #ports: CoordinatorPorts;
   readonly #stop: AbortSignal;
@@ -29,14 +31,17 @@ export class Operations {
     this.#node = node;
     this.#ports = oldPrimaryPorts(node);
     this.#stop = stop;
-    this.participant = new Participant(standbyPorts(node));
+    const standby = standbyPorts(node);
+    this.participant = new Participant(standby);
+    this.survivor = new Survivor(node, standby);
   }
 
   /** Takes up whatever a restart interrupted. */
   resume(): void {
     const { ledger, config } = this.#node;
     for (const operation of ledger.all) {
-      if (operation.from !== config.node || operation.finished_at) continue;
+      if (operation.from !== config.node || operation.finished_at || operation.kind === 'failover')
+        continue;
       this.#launch(operation, (coordinator) => coordinator.resume());
     }
   }

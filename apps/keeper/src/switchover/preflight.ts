@@ -3,6 +3,7 @@ import {
   isOver,
   regionOfNode,
   reportsOf,
+  synchronousPeers,
   type FailedCheck,
   type KeeperAnswer,
   type KeeperReport,
@@ -12,7 +13,6 @@ import {
   type SwitchoverPlan,
   type TopologyShard,
 } from '@probectl/contracts';
-import { synchronousPeers } from '../plan/replication.ts';
 import { checkCapacity } from './capacity.ts';
 import { checkLogicalSlots } from './logical-slots.ts';
 import { whyNotViable } from './viability.ts';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { regionOfNode, type Operation } from '@probectl/contracts';
+import { regionOfNode, synchronousPeers, type Operation } from '@probectl/contracts';
 import pg from 'pg';
 import { keepSlots } from '../node/keep-slots.ts';
 import type { ManagedNode } from '../node/managed-node.ts';
-import { standbyName, synchronousPeers } from '../plan/replication.ts';
+import { standbyName } from '../plan/replication.ts';
 import { DATABASE } from '../postgres/names.ts';
 import type { Postmaster } from '../postgres/postmaster.ts';
 import { SuperuserSession } from '../postgres/superuser.ts';

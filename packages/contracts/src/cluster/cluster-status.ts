@@ -34,7 +34,7 @@ const shardStatusSchema = z.object({
   degraded: z.boolean().optional().describe('Whether durability is less than configured'),
   degraded_reason: z.string().optional(),
   rpo_seconds: z.number().optional().describe('Measured at the slowest standby in another region'),
-  rpo_target_seconds: z.number(),
+  rpo_target_seconds: z.number().optional(),
   nodes: z.array(nodeStatusSchema),
 });
 export type ClusterShardStatus = z.output<typeof shardStatusSchema>;

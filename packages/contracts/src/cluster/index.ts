@@ -6,3 +6,5 @@ export * from './topology.ts';
 export * from './topology-file.ts';
 export * from './call-keeper.ts';
 export * from './operation.ts';
+export * from './loss.ts';
+export * from './recovery.ts';

@@ -43,6 +43,11 @@ const serverSchema = z.object({
   synchronous_standby_names: z.string(),
   term: termSchema.optional(),
   mode: z.string().optional().describe("cluster_state's"),
+  synchronous_override: z
+    .array(z.string())
+    .optional()
+    .describe('The nodes that confirm commits while degraded'),
+  watermark_age_seconds: z.number().optional(),
   replay_paused: z.boolean(),
   capacity: z
     .record(z.string(), z.object({ now: z.int(), after_restart: z.int() }))
@@ -74,6 +79,7 @@ export const keeperPhaseSchema = z.enum([
   'initialising',
   'cloning',
   'rewinding',
+  'saving',
   'running',
   'failed',
   'stopping',
@@ -93,6 +99,10 @@ export const keeperReportSchema = z.object({
   upstream: z.string().optional(),
   operation: operationSchema.optional().describe('The latest that it knows of'),
   handed_over: z.array(z.string()).describe('Terms that it knows to have ended in a switchover'),
+  primary_seen: z
+    .object({ lsn: lsnSchema, age_ms: z.number(), bytes_per_second: z.number() })
+    .optional()
+    .describe('The last that it saw of a primary'),
   data: dataSchema.optional(),
   server: serverSchema.optional(),
   server_error: z.string().optional().describe('Why `server` is absent'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { slugSchema } from '../input/text.ts';
+import { lossSchema } from './loss.ts';
 
 export const OPERATION_LIMITS = { leastTimeoutMs: 100, mostTimeoutMs: 600_000, kept: 100 } as const;
 
@@ -40,8 +41,9 @@ export const switchoverPlanSchema = z.object({
 });
 export type SwitchoverPlan = z.output<typeof switchoverPlanSchema>;
 
-export const operationKindSchema = z.enum(['switchover', 'restart']);
-export type OperationKind = z.output<typeof operationKindSchema>;
+export const operationKindSchema = z.enum(['switchover', 'restart', 'failover']);
+/** The operations that a running primary's keeper carries out. */
+export type OperationKind = Exclude<z.output<typeof operationKindSchema>, 'failover'>;
 
 const actorSchema = z.object({ type: z.enum(['operator', 'system']), name: z.string().max(200) });
 
@@ -59,6 +61,12 @@ export const operationSchema = z.object({
   timeout_ms: z.int(),
   state: z.enum(OPERATION_STATES),
   pinned: z.boolean().describe("Whether only the target may confirm the old primary's commits"),
+  loss: lossSchema.optional().describe('Of a failover: what it was expected to lose'),
+  isolation: z
+    .enum(['keeper', 'attested'])
+    .optional()
+    .describe('Of a failover: who vouched for it'),
+  supersedes: z.array(z.string()).optional().describe('Of a failover: the terms that it overrules'),
   final_lsn: z.string().optional(),
   epoch: z.int().optional().describe('The new epoch'),
   pause_ms: z.number().optional(),
@@ -111,7 +119,7 @@ export type OperationRequest = z.output<typeof operationRequestSchema>;
 /** What admin asks of the primary's keeper, at `POST /v1/operations`. The id makes it safe to repeat. */
 export const keeperRequestSchema = z.object({
   id: z.uuid(),
-  kind: operationKindSchema,
+  kind: operationKindSchema.exclude(['failover']),
   ...choices,
   residency: z.string().optional(),
   actor: actorSchema,

@@ -50,3 +50,14 @@ export type Topology = z.output<typeof topologySchema>;
 export function regionOfNode(name: string): string {
   return name.slice(0, name.indexOf('/'));
 }
+
+/**
+ * The standbys that may confirm a commit on `node`. It follows from the topology alone, never from
+ * who is up, so no failure lowers durability.
+ */
+export function synchronousPeers(shard: TopologyShard, node: string): string[] {
+  if (shard.replication === 'async') return [];
+  const peers = shard.nodes.map(({ name }) => name).filter((name) => name !== node);
+  const remote = peers.filter((peer) => regionOfNode(peer) !== regionOfNode(node));
+  return remote.length > 0 ? remote : peers;
+}

@@ -32,6 +32,8 @@ export interface NodeState {
   /** False after a dump was restored elsewhere, or `pg_upgrade`. */
   readonly recordedSystem: boolean;
   readonly synchronousStandbyNames: string;
+  /** The standbys that confirm commits while an operator has chosen to do without the usual ones. */
+  readonly synchronousOverride?: readonly string[];
   /** Connected standbys, and those that can confirm a commit. */
   readonly standbys: number;
   readonly synchronousStandbys: number;
@@ -63,6 +65,7 @@ export interface NodeStateRow {
   read_only: boolean;
   recorded_system: boolean;
   standby_names: string;
+  synchronous_override: string[] | null;
   standbys: (string | null)[];
   lag_seconds: number | null;
 }
@@ -124,6 +127,7 @@ export function toNodeState(row: NodeStateRow): NodeState {
     timeline: Number(row.current_timeline) || undefined,
     recordedSystem: row.recorded_system,
     synchronousStandbyNames: row.standby_names,
+    synchronousOverride: row.synchronous_override ?? undefined,
     standbys: row.standbys.length,
     synchronousStandbys: row.standbys.filter((state) => state !== 'async' && state !== 'potential')
       .length,

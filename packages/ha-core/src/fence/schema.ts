@@ -39,7 +39,9 @@ CREATE TABLE public.cluster_state (
   promotion_reason  text,
   -- A planned move: the next primary's cluster_name, and until when refused writes should wait.
   switching_to      text,
-  switching_until   timestamptz
+  switching_until   timestamptz,
+  -- Set while an operator has chosen to do with these standbys in place of the usual ones.
+  synchronous_override text[]
 );
 
 -- Always empty. Writes lock it in ROW SHARE mode and promotions in EXCLUSIVE mode. It is a table of
@@ -168,7 +170,8 @@ BEGIN
     promoted_by = actor,
     promotion_reason = reason,
     switching_to = NULL,
-    switching_until = NULL
+    switching_until = NULL,
+    synchronous_override = NULL
   RETURNING epoch INTO raised;
   RETURN raised;
 END $promote$;

@@ -1,0 +1,169 @@
+import {
+  isOver,
+  regionOfNode,
+  reportsOf,
+  synchronousPeers,
+  type FailedCheck,
+  type FailoverRequest,
+  type Loss,
+  type Operation,
+  type TopologyShard,
+} from '@probectl/contracts';
+import { covers } from '@probectl/ha-core';
+import { estimateLoss } from './estimate-loss.ts';
+import { asTerm, termsBeyond, whyNotWritable, type Seen, type Sight } from './sight.ts';
+
+export interface FailoverPlan {
+  readonly target: string;
+  /** False where the target is a primary already, and carries on. */
+  readonly promotes: boolean;
+  /** Primaries whose keepers will shut them off. */
+  readonly isolate: readonly string[];
+  /** Nodes that may be primaries, for which only the operator can vouch. */
+  readonly attested: readonly string[];
+  /** Standbys, the target aside, that are detached, compared and attached to it. */
+  readonly standbys: readonly string[];
+  readonly loss: Loss;
+  /** The unfinished failover that this one continues. */
+  readonly resumes?: Operation;
+}
+
+export interface FailoverAssessment {
+  readonly plan?: FailoverPlan;
+  /** Unless this is empty, nothing may be done. */
+  readonly refusals: FailedCheck[];
+}
+
+/** Decides a failover from what can be seen. It changes nothing, and gives the same answer to a dry run. */
+export function planFailover(
+  shard: TopologyShard,
+  sight: Sight,
+  request: FailoverRequest & { residency?: string },
+): FailoverAssessment {
+  const refusals: FailedCheck[] = [];
+  const refuse = (check: string, problem: string, fix: string): FailoverAssessment => {
+    refusals.push({ check, problem, fix });
+    return { refusals };
+  };
+  const { seen, latest } = sight;
+  const named = seen.filter(({ node }) => node === request.to || regionOfNode(node) === request.to);
+  const unfinished = latest?.kind === 'failover' && !isOver(latest) ? latest : undefined;
+  const resumed = seen.find(({ node }) => node === unfinished?.to);
+  const target = resumed ?? named[0];
+  if (!target)
+    return refuse(
+      'target',
+      `PostgreSQL answers on no node of ${request.to}`,
+      'Choose another with --to.',
+    );
+  if (!named.includes(target)) {
+    return refuse(
+      'operation',
+      `a failover to ${target.node} is unfinished`,
+      `Finish it with --to ${target.node}.`,
+    );
+  }
+  if (request.residency && regionOfNode(target.node) !== request.residency) {
+    return refuse(
+      'residency',
+      `${target.node} is outside the residency, ${request.residency}`,
+      `Choose a node in ${request.residency}.`,
+    );
+  }
+
+  const expected = resumed ? unfinished?.from_epoch : sight.highestEpoch;
+  if (request.expect_epoch !== undefined && request.expect_epoch !== expected) {
+    refuse(
+      'epoch',
+      `the epoch is ${expected}, not ${request.expect_epoch}`,
+      'Someone has moved the primary since you looked.',
+    );
+  }
+  const healthy = seen.find((node) => isHealthy(sight, node));
+  if (healthy && !resumed) {
+    const fix =
+      healthy === target
+        ? 'There is nothing to fail over from.'
+        : `Move it with \`probectl cluster switchover --to ${request.to}\`.`;
+    return refuse('healthy', `the primary, ${healthy.node}, is healthy`, fix);
+  }
+
+  const standbys = seen.filter(
+    (node) => node !== target && !node.isPrimary && onOneLine(node, target),
+  );
+  const source = target.isPrimary
+    ? target
+    : (seen.find((node) => node === target || standbys.includes(node)) ?? target);
+  const plan: FailoverPlan = {
+    target: target.node,
+    promotes: !target.isPrimary,
+    isolate: reportsOf(sight.answers).flatMap(({ node, data }) =>
+      data?.role === 'primary' && node !== target.node ? [node] : [],
+    ),
+    attested: mayBePrimary(sight, target, resumed ? unfinished : undefined),
+    standbys: standbys.map(({ node }) => node),
+    loss: (resumed && target.isPrimary && unfinished?.loss) || estimateLoss(shard, sight, source),
+    resumes: resumed && unfinished,
+  };
+  if (plan.attested.length > 0 && !request.attest_isolated) {
+    refuse(
+      'isolation',
+      `${plan.attested.join(' and ')} may still be taking writes, and no keeper there can say`,
+      'Make sure that it is off, or cut off from every client; then add --attest-isolated.',
+    );
+  }
+  const accepted = request.accept_data_loss || plan.resumes?.loss?.kind === plan.loss.kind;
+  if (plan.loss.kind !== 'none' && !accepted) {
+    refuse(
+      'data_loss',
+      `acknowledged writes may be lost: ${plan.loss.why}`,
+      'Wait for what is missing to return, or add --accept-data-loss.',
+    );
+  }
+  return { plan, refusals };
+}
+
+export function describePlan(shard: TopologyShard, plan: FailoverPlan): string[] {
+  const { target, promotes, isolate, attested, standbys, resumes } = plan;
+  const usual = synchronousPeers(shard, target);
+  const degraded = usual.length > 0 && !usual.some((name) => standbys.includes(name));
+  return [
+    resumes && `Resume failover ${resumes.id}; what is done is not done again.`,
+    isolate.length > 0 && `Have its keeper shut off ${isolate.join(' and ')}.`,
+    attested.length > 0 && `Take your word that ${attested.join(' and ')} cannot take writes.`,
+    promotes
+      ? `Promote ${target}, once it has all that any survivor has.`
+      : `Carry on with ${target} as the primary.`,
+    standbys.length > 0 && `Attach ${standbys.join(' and ')} to it.`,
+    degraded &&
+      `Confirm commits with ${standbys.join(' or ') || 'no standby'} until ${usual.join(' or ')} has caught up.`,
+    'Raise the epoch, advance sequences, verify, and only then open it to writes.',
+  ].filter((action) => typeof action === 'string');
+}
+
+function isHealthy(sight: Sight, node: Seen): boolean {
+  const current = node.term.epoch === sight.highestEpoch && termsBeyond(sight, node).length === 0;
+  return node.isPrimary && current && !whyNotWritable(node.report);
+}
+
+function onOneLine(one: Seen, other: Seen): boolean {
+  const [a, b] = [asTerm(one.term), asTerm(other.term)];
+  return covers(b, a) || (covers(a, b) && !other.isPrimary);
+}
+
+/** Silence proves nothing, so every silent node that could be a primary needs the operator's word. */
+function mayBePrimary(sight: Sight, target: Seen, resumes: Operation | undefined): string[] {
+  const { silent, lastPrimary, latest, highestEpoch } = sight;
+  if (resumes?.isolation === 'attested') return [];
+  // Held closed by its keeper, it was away, and any of them may have been promoted meanwhile. Promoted
+  // by hand, it no longer says whom it followed.
+  const lostTrack =
+    target.isPrimary &&
+    !resumes &&
+    (target.report.closed_reason !== undefined ||
+      target.term.timeline !== target.report.data?.timeline);
+  if (lostTrack || !lastPrimary || highestEpoch > (sight.seen[0]?.term.epoch ?? 0))
+    return [...silent];
+  const beingPromoted = latest?.state === 'decided' ? latest.to : undefined;
+  return silent.filter((name) => name === lastPrimary || name === beingPromoted);
+}

@@ -1,0 +1,160 @@
+/**
+ * The order is the safety argument: nothing is promoted until the old primary is isolated and the
+ * survivors are at rest, and nothing is written until the new one is fenced and verified. Every step
+ * can be repeated, so a failover that was interrupted is simply run again.
+ */
+import {
+  lsnToBytes,
+  type FailoverOrder,
+  type FailoverOrderReply,
+  type Operation,
+  type StepResult,
+} from '@probectl/contracts';
+import type { FailoverPlan } from './plan-failover.ts';
+
+export interface FailoverPorts {
+  /** Throws if the keeper refuses or does not answer. */
+  order(node: string, order: FailoverOrder): Promise<FailoverOrderReply>;
+  advanceSequences(node: string, epoch: number): Promise<StepResult>;
+  verify(node: string, epoch: number): Promise<StepResult>;
+}
+
+type Details = Pick<FailoverOrder, 'upstream' | 'position' | 'standbys'>;
+
+export class FailoverRun {
+  #operation: Operation;
+  readonly #plan: FailoverPlan;
+  readonly #keepers: readonly string[];
+  readonly #ports: FailoverPorts;
+
+  /** `keepers` are all that answer. */
+  constructor(
+    operation: Operation,
+    plan: FailoverPlan,
+    keepers: readonly string[],
+    ports: FailoverPorts,
+  ) {
+    this.#operation = operation;
+    this.#plan = plan;
+    this.#keepers = keepers.toSorted();
+    this.#ports = ports;
+  }
+
+  /** Gives the record, which has an `error` and is not over if a step failed. */
+  async run(): Promise<Operation> {
+    const { target, promotes, isolate, standbys } = this.#plan;
+    try {
+      this.#update({ error: undefined });
+      // One by one, in one order, so that of two failovers only one gets past the first keeper.
+      await this.#step('record', undefined, async () => {
+        for (const node of this.#keepers) await this.#order(node, 'record');
+      });
+      await Promise.all(
+        isolate.map((node) => this.#step('isolate', node, () => this.#order(node, 'isolate'))),
+      );
+      if (promotes) await this.#levelSurvivors();
+      await this.#order(target, 'feed');
+      const attached = await Promise.all(standbys.map((node) => this.#attach(node)));
+
+      this.#update({ state: 'decided' });
+      await Promise.allSettled(this.#keepers.map((node) => this.#order(node, 'record')));
+      await this.#step('promote', target, () => this.#order(target, 'promote'));
+      const { epoch = 0, degraded } = await this.#step('fence', target, () =>
+        this.#order(target, 'fence', { standbys: attached.flat() }),
+      );
+      this.#update({
+        epoch,
+        warnings: degraded
+          ? ['durability is degraded until the missing standbys have caught up']
+          : [],
+      });
+      await this.#step('sequences', target, () =>
+        this.#ports.advanceSequences(target, epoch).then(requirePassed),
+      );
+      await this.#step('verify', target, () =>
+        this.#ports.verify(target, epoch).then(requirePassed),
+      );
+      await this.#step('publish', target, () => this.#order(target, 'publish'));
+      this.#update({ state: 'switched', finished_at: new Date().toISOString() });
+    } catch (error) {
+      this.#update({ error: (error as Error).message });
+    }
+    await Promise.allSettled(this.#keepers.map((node) => this.#order(node, 'record')));
+    return this.#operation;
+  }
+
+  /** Detach first, then read: a position sampled while WAL still arrives proves nothing. */
+  async #levelSurvivors(): Promise<void> {
+    const { target, standbys } = this.#plan;
+    const atRest = await Promise.all(
+      [target, ...standbys].map(async (node) => {
+        const { epoch = 0, position = '0/0' } = await this.#step('detach', node, () =>
+          this.#order(node, 'detach'),
+        );
+        return { node, epoch, position };
+      }),
+    );
+    const [best] = atRest.sort(
+      (a, b) => b.epoch - a.epoch || Number(lsnToBytes(b.position) - lsnToBytes(a.position)),
+    );
+    if (!best || best.node === target) return;
+    await this.#step('catch up', best.node, async () => {
+      await this.#order(best.node, 'feed');
+      await this.#order(target, 'follow', { upstream: best.node, position: best.position });
+      await this.#order(target, 'detach');
+    });
+  }
+
+  /** A standby that cannot follow is left out of the synchronous set, rather than holding everything up. */
+  #attach(node: string): Promise<string[]> {
+    return this.#step('attach', node, () => this.#order(node, 'follow')).then(
+      () => [node],
+      () => [],
+    );
+  }
+
+  #order(
+    node: string,
+    order: FailoverOrder['order'],
+    details?: Details,
+  ): Promise<FailoverOrderReply> {
+    return this.#ports.order(node, { order, operation: this.#operation, ...details });
+  }
+
+  async #step<T>(name: string, node: string | undefined, task: () => Promise<T>): Promise<T> {
+    const [started_at, startedAtMs] = [new Date().toISOString(), performance.now()];
+    const end = (error?: string): void => {
+      const duration_ms = Math.round((performance.now() - startedAtMs) * 10) / 10;
+      this.#update({
+        steps: [
+          ...this.#operation.steps.slice(-MAX_STEPS),
+          { name, node, started_at, duration_ms, error },
+        ],
+      });
+    };
+    try {
+      const value = await task();
+      end();
+      return value;
+    } catch (cause) {
+      const { message } = cause as Error;
+      end(message);
+      throw new Error(`${name}${node ? ` on ${node}` : ''} failed: ${message}`, { cause });
+    }
+  }
+
+  #update(change: Partial<Operation>): void {
+    this.#operation = { ...this.#operation, ...change, revision: this.#operation.revision + 1 };
+  }
+}
+
+/** However often it is resumed. */
+const MAX_STEPS = 200;
+
+function requirePassed({ refused, findings = [] }: StepResult): void {
+  const failures = [
+    refused ?? [],
+    findings.filter(({ ok }) => !ok).map(({ check, detail }) => `${check}: ${detail}`),
+  ].flat();
+  if (failures.length > 0) throw new Error(failures.join('; '));
+}
