@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { KeeperConfig } from '../config/config.ts';
 import { DataFolder } from '../folder/data-folder.ts';
 import { NodeRecord } from '../folder/node-record.ts';
-import { dutyOf, type Duty } from '../switchover/duty.ts';
+import { dutyUnder, type Duty } from '../switchover/duty.ts';
 import { Ledger } from '../switchover/ledger.ts';
 import { LiveSettings } from './live-settings.ts';
 import { NodeStatus } from './node-status.ts';
@@ -44,10 +44,9 @@ export class ManagedNode {
   }
 
   get duty(): Duty {
-    const { latest } = this.ledger;
-    return latest?.id === this.record.current.rejoinedAfter
-      ? {}
-      : dutyOf(latest, this.config.node, this.role);
+    const { all } = this.ledger;
+    const done = all.findIndex(({ id }) => id === this.record.current.rejoinedAfter);
+    return dutyUnder(all.slice(done + 1), this.config.node, this.role);
   }
 
   /** A standby has become a primary. It needs no confirming: the fence waits for its epoch. */

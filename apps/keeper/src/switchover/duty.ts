@@ -52,8 +52,11 @@ export function dutyUnder(
   role: 'primary' | 'standby',
 ): Duty {
   const own = operations.findLast(
-    ({ from, to, state }) => from === node || (to === node && state === 'switched'),
+    ({ kind, from, to, state }) =>
+      from === node || (to === node && (state === 'switched' || kind === 'failover')),
   );
   const duty = dutyOf(own, node, role);
-  return duty.handingOver && !own?.finished_at ? duty : dutyOf(operations.at(-1), node, role);
+  return duty.isolated || (duty.handingOver && !own?.finished_at)
+    ? duty
+    : dutyOf(operations.at(-1), node, role);
 }
