@@ -1,4 +1,9 @@
-import { synchronousPeers, type KeeperServer } from '@probectl/contracts';
+import {
+  reportsOf,
+  synchronousPeers,
+  type KeeperAnswer,
+  type KeeperServer,
+} from '@probectl/contracts';
 import type { ManagedNode } from '../node/managed-node.ts';
 import { DATABASE } from '../postgres/names.ts';
 import { SuperuserSession } from '../postgres/superuser.ts';
@@ -35,13 +40,20 @@ export async function keepDurability(
 export async function restoreDurability(
   node: ManagedNode,
   server: KeeperServer,
+  peers: readonly KeeperAnswer[],
   stop: AbortSignal,
 ): Promise<boolean> {
   const { config, logger } = node;
   const usual = synchronousPeers(config.shard, config.node);
+  const inTerm = reportsOf(peers)
+    .filter((peer) => peer.server?.term?.id === server.term?.id)
+    .map((peer) => peer.node);
   const ready = server.standbys.filter(
     ({ node: name = '', state, lag_bytes = Infinity }) =>
-      usual.includes(name) && state === 'streaming' && lag_bytes <= CAUGHT_UP_BYTES,
+      usual.includes(name) &&
+      inTerm.includes(name) &&
+      state === 'streaming' &&
+      lag_bytes <= CAUGHT_UP_BYTES,
   );
   if (!server.synchronous_override || ready.length === 0) return false;
 

@@ -139,7 +139,7 @@ export class ServerRun {
         planWriteGate({ gate: status.gate, data, term: server.term, highestEpoch, peers }),
       );
     await node.settings.apply();
-    if (!taking && !node.duty.pinnedTo && !(await restoreDurability(node, server, signal))) {
+    if (!taking && !node.duty.pinnedTo && !(await restoreDurability(node, server, peers, signal))) {
       await keepDurability(node, server.synchronous_override, signal);
     }
     await keepSlots(
@@ -168,7 +168,7 @@ export class ServerRun {
     const { upstream } = record.current;
     settings.upstreamIsUp =
       server.streaming || reportsOf(peers).some((peer) => peer.node === upstream && peer.server);
-    settings.detached = false;
+    settings.detached = trouble !== undefined;
     await settings.apply();
     if (!node.duty.staysPut)
       await keepSlots(node, { slots: server.slots, heard: [], feeds: false }, signal);

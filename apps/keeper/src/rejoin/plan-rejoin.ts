@@ -61,11 +61,15 @@ export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
 
   const fork = forkOf(snapshot, primary);
   const astray = onAnotherBranch(data, primary);
-  if (primary.node !== upstream && !astray) return { kind: 'follow', upstream: primary.node };
-  if (!astray && (server.streaming || !server.lsn)) return STAY;
+  if (primary.node === upstream && server.streaming && !astray) return STAY;
+  // Judged before it follows: a standby that is past the fork would confirm commits that it lacks.
   if (astray || (fork !== undefined && lsnToBytes(server.lsn ?? '0/0') > fork)) {
     const why = `it holds WAL that ${primary.node} lacks; \`probectl cluster rejoin ${snapshot.node}\` saves that and rewinds it`;
     return discard() ?? { kind: 'stuck', why };
+  }
+  if (primary.node !== upstream) {
+    const replaying = fork !== undefined && upstream !== undefined && !server.received_lsn;
+    return replaying ? STAY : { kind: 'follow', upstream: primary.node };
   }
   const sameLine = fork !== undefined || primary.data?.timeline === data.timeline;
   return sameLine && needsRemovedWal(server, primary)

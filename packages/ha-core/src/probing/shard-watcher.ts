@@ -12,6 +12,8 @@ import type { ShardView } from './shard-view.ts';
 /** How long a call that finds no node waits for the nodes to be asked again. */
 const RECHECK_MS = 1_000;
 const BUS_TIMEOUT_MS = 2_000;
+/** A process that has not run for this long was frozen, and may have slept through a failover. */
+const FROZEN_MS = 2_000;
 const AFTER_SWITCHOVER_MS = 200;
 
 /** Work done on the probe's session after each answer. */
@@ -28,6 +30,8 @@ export class ShardWatcher implements ProbeSink {
   /** Set by the first write, so that a process which never writes keeps no sessions for it. */
   #keepWarm = false;
   #busFailing = false;
+  #ranAt = performance.now();
+  #thawedAt = -Infinity;
 
   constructor(view: ShardView, settings: Settings, chores: readonly Chore[], stopped: AbortSignal) {
     this.view = view;
@@ -58,6 +62,7 @@ export class ShardWatcher implements ProbeSink {
       this.probe();
     };
     bus?.listen(view.shard, { onTerms: (terms) => view.learn(terms), onSwitchover }, this.#stopped);
+    void repeat(FROZEN_MS / 4, this.#stopped, () => this.#noteRunning());
     void repeat(probeIntervalMs, this.#stopped, () => {
       this.probe();
       // Each cycle, since an event sent during a partition or an outage of the bus is lost.
@@ -91,6 +96,24 @@ export class ShardWatcher implements ProbeSink {
   async settle(signal: AbortSignal, enough = (): boolean => false): Promise<void> {
     const done = (): boolean => this.view.settled || this.#stopped.aborted || enough();
     await this.#changed.until(done, this.#settings.probeTimeoutMs + RECHECK_MS, signal);
+  }
+
+  /** After a freeze, resolves once every node has been asked again. Otherwise there is nothing to await. */
+  afterThaw(signal?: AbortSignal): Promise<boolean> | undefined {
+    this.#noteRunning();
+    const asked = (): boolean => this.view.nodes.every((node) => node.observedAt >= this.#thawedAt);
+    return asked()
+      ? undefined
+      : this.#changed.until(asked, this.#settings.probeTimeoutMs + RECHECK_MS, signal);
+  }
+
+  #noteRunning(): void {
+    const now = performance.now();
+    if (now - this.#ranAt > FROZEN_MS) {
+      this.#thawedAt = now;
+      this.probe();
+    }
+    this.#ranAt = now;
   }
 
   /** The node to write to, if there is no reason to ask again first. */

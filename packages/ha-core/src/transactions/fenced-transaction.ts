@@ -81,6 +81,8 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
       .filter((witness) => witness.isNeededFor(node, state))
       .flatMap((witness) => witness.consult(begunAt) ?? []);
     if (reads.length > 0) await Promise.all(reads);
+    const thawing = watcher.afterThaw(attempt.signal);
+    if (thawing) await thawing;
     // A later term may have been heard of meanwhile, from the replica or from anywhere else.
     refusal = refusalOf(state);
     return refusal ? { kind: 'refused', refusal } : { kind: 'done', value };
@@ -117,7 +119,12 @@ export async function runFenced<T>(fence: Fence, attempt: Attempt<T>): Promise<A
   if (prepared.kind !== 'done' || !tx) return prepared;
 
   const outcome = await commit(session, tx, fence.commitTimeoutMs);
-  if (outcome.kind === 'done') return prepared;
+  if (outcome.kind === 'done') {
+    // Frozen with the commit in flight: the node that confirmed it may since have been passed over.
+    const thawing = watcher.afterThaw();
+    if (!thawing || ((await thawing) && watcher.view.term?.epoch === tx.epoch)) return prepared;
+    return { kind: 'unknown', error: new Error('the epoch ended while this process was frozen') };
+  }
   const { error } = outcome;
   if (outcome.kind === 'unknown') return { kind: 'unknown', error };
   const interrupted =
