@@ -15,7 +15,7 @@ const plan = (peers: any[], own = {}, fields = {}) =>
   planRejoin({
     node: US2,
     data: data('standby'),
-    server: server({ in_recovery: true, ...own }),
+    server: server({ in_recovery: true, received_lsn: '0/0', ...own }),
     upstream: US1,
     highestEpoch: 1,
     handedOver: [],
@@ -98,4 +98,26 @@ test('a rewind waits for its slot, and gives way to a clone where it could not w
   expect(after(successor({ slots: [{ ...slots[0], lost: true }] }))).toEqual(stay);
   expect(after(successor({ oldest_lsn: '1/1000000' }))).toMatchObject({ kind: 'clone' });
   expect(after(unforked)).toMatchObject({ kind: 'clone', why: expect.stringContaining('no fork') });
+});
+
+test('a standby follows only once it is known not to be past the fork', () => {
+  expect(plan([successor()], { lsn: '0/FFFF', received_lsn: undefined })).toEqual(stay);
+  expect(plan([successor()], { lsn: '1/0' })).toEqual({ kind: 'follow', upstream: EU1 });
+  expect(plan([successor()], { lsn: '1/8', streaming: true })).toMatchObject({ kind: 'stuck' });
+});
+
+test('what an operator tells to rejoin is saved before it is rewound', () => {
+  expect(formerPrimary([successor()], { approval: 'approved' })).toEqual({ kind: 'save' });
+  expect(formerPrimary([successor()], { approval: 'saved' })).toEqual({
+    kind: 'rewind',
+    upstream: EU1,
+  });
+});
+
+test("a rival branch with the primary's timeline number is cloned, never followed or rewound", () => {
+  const rival = { ...data('standby', 2), forks: [{ timeline: 1, lsn: '0/F000' }] };
+  expect(plan([successor()], {}, { data: rival })).toMatchObject({ kind: 'stuck' });
+  expect(plan([successor()], {}, { data: rival, approval: 'saved' })).toMatchObject({
+    kind: 'clone',
+  });
 });
