@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { KeeperData } from '@probectl/contracts';
 
 const STAGING_PREFIX = 'postgres.new-';
+const FLUSHES_AT_ONCE = 64;
 const REPORTED_FORKS = 100;
 
 /**
@@ -64,7 +65,10 @@ export class DataFolder {
       preserveTimestamps: true,
       mode: constants.COPYFILE_FICLONE,
     });
-    for (const name of await readdir(staged, { recursive: true })) await flush(join(staged, name));
+    const names = await readdir(staged, { recursive: true });
+    while (names.length > 0) {
+      await Promise.all(names.splice(0, FLUSHES_AT_ONCE).map((name) => flush(join(staged, name))));
+    }
     const saved = join(this.#root, `saved-${new Date().toISOString().replaceAll(':', '')}`);
     renameSync(staged, saved);
     await flush(this.#root);

@@ -1,4 +1,4 @@
-import { KEEPER_ANSWER_DEADLINE_MS, type KeeperReport } from '@probectl/contracts';
+import { KEEPER_ANSWER_DEADLINE_MS, type KeeperData, type KeeperReport } from '@probectl/contracts';
 import type { KeeperConfig } from '../config/config.ts';
 import type { DataFolder } from '../folder/data-folder.ts';
 import { DATABASE } from '../postgres/names.ts';
@@ -23,18 +23,16 @@ export class Observer {
   async observe(): Promise<Observation> {
     const before = this.#folder.inspect();
     if (!before) return { server_error: 'the node has no data' };
-    this.#asking ??= this.#ask(before.system_id).finally(() => (this.#asking = undefined));
+    this.#asking ??= this.#ask(before).finally(() => (this.#asking = undefined));
     // The folder is read last, so a promotion that the server showed is in it too.
     return { ...(await this.#asking), data: this.#folder.inspect() };
   }
 
-  async #ask(systemId: string): Promise<Omit<Observation, 'data'>> {
+  async #ask(data: KeeperData): Promise<Omit<Observation, 'data'>> {
     try {
       const signal = AbortSignal.timeout(KEEPER_ANSWER_DEADLINE_MS);
       return {
-        server: await this.#session.use(signal, (client) =>
-          readServer(client, this.#config, systemId),
-        ),
+        server: await this.#session.use(signal, (client) => readServer(client, this.#config, data)),
       };
     } catch (error) {
       return { server_error: (error as Error).message };

@@ -112,6 +112,10 @@ export class ServerRun {
       return replaced ? 'stopped' : 'unsettled';
     }
     if (plan.kind === 'save' && !node.leaving) return saveData(node).then(() => 'stopped');
+    if (plan.kind === 'detach') {
+      node.record.update({ upstream: undefined });
+      return node.settings.apply().then(() => 'unsettled');
+    }
     if (plan.kind === 'follow') {
       node.logger.info(`following ${plan.upstream}`);
       node.record.update({ upstream: plan.upstream });

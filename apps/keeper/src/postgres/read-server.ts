@@ -1,4 +1,4 @@
-import type { KeeperServer } from '@probectl/contracts';
+import type { KeeperData, KeeperServer } from '@probectl/contracts';
 import { readNodeState } from '@probectl/ha-core';
 import type pg from 'pg';
 import type { KeeperConfig } from '../config/config.ts';
@@ -38,7 +38,8 @@ const SERVER = `
         SELECT (substr(oldest, 1, 8) || '/0')::pg_lsn
           + ('x' || substr(oldest, 9))::bit(32)::bigint * pg_size_bytes(current_setting('wal_segment_size'))
         FROM (SELECT min(substr(name, 9)) AS oldest FROM pg_ls_waldir() WHERE name ~ '^[0-9A-F]{24}$') files),
-      'streaming', EXISTS (SELECT FROM pg_stat_wal_receiver WHERE status = 'streaming'),
+      -- A standby that is past a fork asks again and again for the end of the timeline it cannot leave.
+      'streaming', EXISTS (SELECT FROM pg_stat_wal_receiver WHERE status = 'streaming' AND received_tli >= $1),
       'standbys', ARRAY(
         SELECT json_build_object(
           'name', application_name,
@@ -56,13 +57,14 @@ const SERVER = `
 export async function readServer(
   client: pg.Client,
   config: KeeperConfig,
-  systemId: string,
+  data: KeeperData,
 ): Promise<KeeperServer> {
   const { rows } = await client.query<{ system_id: string; node: string; server: KeeperServer }>(
     SERVER,
+    [data.timeline],
   );
   const [row] = rows;
-  if (row?.system_id !== systemId || row.node !== config.node) {
+  if (row?.system_id !== data.system_id || row.node !== config.node) {
     throw new Error('another server answers at PROBECTL_POSTGRES_LISTEN');
   }
   const nodes = new Map(

@@ -102,6 +102,7 @@ test('a rewind waits for its slot, and gives way to a clone where it could not w
 
 test('a standby follows only once it is known not to be past the fork', () => {
   expect(plan([successor()], { lsn: '0/FFFF', received_lsn: undefined })).toEqual(stay);
+  expect(plan([successor()], { lsn: '1/0', streaming: true })).toEqual({ kind: 'detach' });
   expect(plan([successor()], { lsn: '1/0' })).toEqual({ kind: 'follow', upstream: EU1 });
   expect(plan([successor()], { lsn: '1/8', streaming: true })).toMatchObject({ kind: 'stuck' });
 });

@@ -11,6 +11,7 @@ import { continues } from '../plan/term.ts';
 
 export type RejoinPlan =
   | { readonly kind: 'stay' }
+  | { readonly kind: 'detach' }
   | { readonly kind: 'save' }
   | { readonly kind: 'follow'; readonly upstream: string }
   | { readonly kind: 'rewind'; readonly upstream: string }
@@ -68,6 +69,8 @@ export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
     return discard() ?? { kind: 'stuck', why };
   }
   if (primary.node !== upstream) {
+    // Its old upstream could yet take it past the fork.
+    if (fork !== undefined && server.streaming) return { kind: 'detach' };
     const replaying = fork !== undefined && upstream !== undefined && !server.received_lsn;
     return replaying ? STAY : { kind: 'follow', upstream: primary.node };
   }
