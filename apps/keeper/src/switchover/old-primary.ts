@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callKeeper } from '@probectl/contracts';
+import { synchronousPeers, callKeeper } from '@probectl/contracts';
 import type pg from 'pg';
 import type { ManagedNode } from '../node/managed-node.ts';
-import { planSynchronousSet, standbyName, synchronousPeers } from '../plan/replication.ts';
+import { planSynchronousSet, standbyName } from '../plan/replication.ts';
 import { DATABASE } from '../postgres/names.ts';
 import { SuperuserSession } from '../postgres/superuser.ts';
 import { orderReplySchema } from './orders.ts';
@@ -90,8 +90,10 @@ export function oldPrimaryPorts(node: ManagedNode): CoordinatorPorts {
       const unpinned = `SELECT WHERE current_setting('synchronous_standby_names') = $1 AND NOT EXISTS
         (SELECT FROM pg_stat_replication WHERE sync_priority > 0 AND application_name <> ALL ($2))`;
       await session.until(signal, unpinned, [
-        planSynchronousSet(config.shard, config.node),
-        synchronousPeers(config.shard, config.node).map((peer) => standbyName(peer, config.node)),
+        planSynchronousSet(config.shard, config.node, settings.synchronousOverride),
+        (settings.synchronousOverride ?? synchronousPeers(config.shard, config.node)).map((peer) =>
+          standbyName(peer, config.node),
+        ),
       ]);
       // A drain that was given up may still be waiting for the barrier, ahead of every write.
       await session.use(signal, (client) =>

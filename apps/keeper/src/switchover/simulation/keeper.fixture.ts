@@ -1,4 +1,5 @@
 import {
+  synchronousPeers,
   highestEpochOf,
   reportsOf,
   type KeeperAnswer,
@@ -6,7 +7,7 @@ import {
   type KeeperRequest,
   type Operation,
 } from '@probectl/contracts';
-import { peersOf, synchronousPeers } from '../../plan/replication.ts';
+import { peersOf } from '../../plan/replication.ts';
 import { GATE_AT_START, planWriteGate } from '../../plan/write-gate.ts';
 import { planRejoin } from '../../rejoin/plan-rejoin.ts';
 import { Coordinator } from '../coordinator.ts';
@@ -258,6 +259,7 @@ export class Keeper {
       pg.rewindOnto(world.server(plan.upstream));
       return false;
     }
+    if (plan.kind === 'detach') disk.upstream = undefined;
     if (plan.kind === 'follow') disk.upstream = plan.upstream;
     if (data.role === 'standby') {
       if (!staysPut) pg.slots.clear();

@@ -1,5 +1,6 @@
+import { synchronousPeers } from '@probectl/contracts';
 /** The ports as `old-primary.ts` and `standby.ts` implement them, on the model. */
-import { peersOf, synchronousPeers } from '../../plan/replication.ts';
+import { peersOf } from '../../plan/replication.ts';
 import type { CoordinatorPorts, ParticipantPorts, Surroundings } from '../ports.ts';
 import type { Keeper } from './keeper.fixture.ts';
 import { lsnOf, type Fence } from './postgres.fixture.ts';

@@ -153,6 +153,7 @@ export class Postgres {
       term: this.fence.term,
       mode: this.fence.mode,
       lsn: lsnOf(this.wal.length),
+      received_lsn: lsnOf(this.wal.length),
       streaming: this.source !== undefined,
       standbys: this.standbys.map(({ node, wal }) => ({
         node,

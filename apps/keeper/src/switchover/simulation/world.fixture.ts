@@ -1,11 +1,11 @@
 import {
+  synchronousPeers,
   currentPrimary,
   isOver,
   regionOfNode,
   type Operation,
   type OperationKind,
 } from '@probectl/contracts';
-import { synchronousPeers } from '../../plan/replication.ts';
 import { EU1, EU2, shardOf, US1, US2 } from '../../plan/snapshots.fixture.ts';
 import type { Order, OrderReply } from '../orders.ts';
 import { Keeper } from './keeper.fixture.ts';
