@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { findPostgres, unpackDebianPackages } from '@probectl/devstack/programs';
 import { handOver, scratchDir, withoutRoot } from '@probectl/devstack/testing';
-import { ScratchProcess } from '../../packages/devstack/src/testing/scratch-process.ts';
+import { ScratchProcess } from '@probectl/devstack/testing';
 
-export { clearDeadPostgres } from '../../packages/devstack/src/processes/dead-postgres.ts';
+export { clearDeadPostgres } from '@probectl/devstack/testing';
 export type { ScratchProcess };
 
 const PACKAGES = ['patroni', 'python3-etcd', 'etcd-server', 'haproxy', 'pgbouncer', 'tini'];
