@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { findPostgres, unpackDebianPackages } from '@probectl/devstack/programs';
-import { handOver, scratchDir, withoutRoot } from '@probectl/devstack/testing';
-import { ScratchProcess } from '@probectl/devstack/testing';
+import { handOver, scratchDir, ScratchProcess, withoutRoot } from '@probectl/devstack/testing';
 
 export { clearDeadPostgres } from '@probectl/devstack/testing';
 export type { ScratchProcess };
