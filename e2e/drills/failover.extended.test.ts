@@ -24,9 +24,15 @@ async function whole() {
   return { primary, epoch, home: regionOf(primary), away: otherRegion(primary) };
 }
 
+/** `dev start` returns once the keeper answers, which may be before its PostgreSQL does. */
+async function startNode(node) {
+  await stack.must('dev', 'start', node);
+  await waitFor(`${node} to answer`, async () => (await stack.report(node)).server);
+}
+
 async function mustFailOver(to, ...flags) {
   const { json, stderr } = await failover(to, ...flags);
-  expect([json.state, stderr]).toEqual(['switched', expect.any(String)]);
+  if (json.state !== 'switched') throw new Error(stderr);
   return json;
 }
 
@@ -101,7 +107,7 @@ describe('under sync, with 30 ms between regions', () => {
       async () => (await load.write(away)).status === 201,
     );
     await Promise.all([primary, ahead].map((node) => stack.must('dev', 'kill', node)));
-    await Promise.all([sibling, behind].map((node) => stack.must('dev', 'start', node)));
+    await Promise.all([sibling, behind].map(startNode));
 
     const refused = await failover(sibling, '--attest-isolated');
     expect(refusalsOf(refused)).toEqual(['data_loss']);
@@ -111,7 +117,7 @@ describe('under sync, with 30 ms between regions', () => {
     });
 
     // After its restart, the position that it reports having received has fallen back.
-    await stack.must('dev', 'start', ahead);
+    await startNode(ahead);
     const operation = await mustFailOver(sibling, '--attest-isolated');
     expect(operation).toMatchObject({ to: sibling, loss: { kind: 'none' }, warnings: [] });
     expect(operation.steps).toContainEqual(
@@ -129,7 +135,7 @@ describe('under sync, with 30 ms between regions', () => {
     await stack.must('dev', 'kill', behind);
     await waitFor('a write', async () => (await load.write(away)).status === 201);
     await Promise.all([home, ahead].map((name) => stack.must('dev', 'kill', name)));
-    await stack.must('dev', 'start', behind);
+    await startNode(behind);
 
     // With no follower at all, nothing in the failover may wait for one.
     const { id } = await mustFailOver(away, '--attest-isolated', '--accept-data-loss');
@@ -141,7 +147,7 @@ describe('under sync, with 30 ms between regions', () => {
       return event?.details.loss.kind === 'unknown';
     });
 
-    await stack.must('dev', 'start', ahead);
+    await startNode(ahead);
     await waitFor('it to say why it is stuck', async () =>
       (await stack.report(ahead)).detail?.includes('cluster rejoin'),
     );
@@ -273,7 +279,6 @@ describe('under async, with 30 ms between regions', () => {
         await load.flowing([home]);
       }
       await stack.must('dev', 'kill', home);
-      await stack.must('dev', 'heal');
       expect(refusalsOf(await failover(away, '--attest-isolated'))).toEqual(['data_loss']);
 
       const { loss, started_at } = await mustFailOver(
@@ -287,6 +292,7 @@ describe('under async, with 30 ms between regions', () => {
         bytes: expect.any(Number),
       });
       await load.flowing([away]);
+      await stack.must('dev', 'heal');
       await stack.must('dev', 'start', home);
       await rejoin(home);
       const { lost, ...otherwise } = await load.discrepancies((await whole()).primary);

@@ -11,7 +11,8 @@ export async function databaseUrlOf({ databaseUrl }: DatabaseOptions): Promise<s
   const url =
     databaseUrl ?? (PROBECTL_ADMIN_URL?.trim() ? undefined : PROBECTL_DATABASE_URL?.trim());
   if (!url) return undefined;
-  if (!databaseUrl) note('Going straight to PROBECTL_DATABASE_URL, since PROBECTL_ADMIN_URL is not set.');
+  if (!databaseUrl)
+    note('Going straight to PROBECTL_DATABASE_URL, since PROBECTL_ADMIN_URL is not set.');
   try {
     (await import('@probectl/ha-core')).parseHostList(url);
     return url;

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { WriteBuffer } from '../buffer/write-buffer.ts';
 import { PoolOverflowError } from '../connections/session-pool.ts';
 import type { Session } from '../connections/session.ts';
-import { isCancellation, isConflict } from '../connections/sql-state.ts';
+import { isCancellation, isConflict, sqlState } from '../connections/sql-state.ts';
 import { WriteOutcomeUnknownError, WriterUnavailableError, type Refusal } from '../errors.ts';
 import type { Term } from '../fence/term.ts';
 import type { Tuning } from '../options.ts';
@@ -17,6 +17,7 @@ import {
 import type { Work } from './transaction.ts';
 
 const MAX_ATTEMPTS = 8;
+const IDLE_IN_TRANSACTION_TIMEOUT = '25P03';
 /** An attempt that takes this long has its node probed, in case that has vanished. */
 const STALL_MS = 1_000;
 /** Refusals that come from a lack of capacity or time, not from the fence. */
@@ -197,5 +198,9 @@ function timeLeftMs(call: Call): number {
 
 function refusalFor(error: unknown): Refusal {
   if (error instanceof PoolOverflowError) return 'overloaded';
-  return error instanceof TimeoutError || isCancellation(error) ? 'timeout' : 'interrupted';
+  // The server's limit on silence is the call's own, so either may run out first.
+  const idledOut = sqlState(error) === IDLE_IN_TRANSACTION_TIMEOUT;
+  return error instanceof TimeoutError || isCancellation(error) || idledOut
+    ? 'timeout'
+    : 'interrupted';
 }
