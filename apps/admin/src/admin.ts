@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import type { ServiceDefinition } from '@probectl/service';
 import { AdminConfig, adminEnvironmentSchema } from './admin-config.ts';
+import { BackupsController } from './backups/backups.controller.ts';
+import { BackupsService } from './backups/backups.service.ts';
 import { FailoverService } from './failover/failover.service.ts';
 import { RecoveryController } from './failover/recovery.controller.ts';
 import { RejoinService } from './failover/rejoin.service.ts';
@@ -14,7 +16,7 @@ import { StatusController } from './status/status.controller.ts';
 import { StatusService } from './status/status.service.ts';
 
 @Module({
-  controllers: [StatusController, OperationsController, RecoveryController],
+  controllers: [StatusController, OperationsController, RecoveryController, BackupsController],
   providers: [
     StatusService,
     Keepers,
@@ -24,6 +26,7 @@ import { StatusService } from './status/status.service.ts';
     StepsService,
     FailoverService,
     RejoinService,
+    BackupsService,
   ],
 })
 class AdminModule {}

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { ConfigurationError } from '@probectl/contracts';
 import { pino } from 'pino';
+import { Backups } from './backups/backups.ts';
 import { readConfig } from './config/config.ts';
 import { serveApi } from './http/api.ts';
 import { keep } from './node/keep.ts';
@@ -31,9 +32,12 @@ async function main(): Promise<void> {
   process.on('SIGTERM', () => {
     if (!node.leaving) void operations.handOver().then(stopNow);
   });
+  node.backups = config.backups && new Backups(node, config.backups, stop.signal);
+  await node.backups?.start();
   await serveApi(node, operations);
   operations.resume();
   await keep(node, operations.participant, stop.signal);
+  await node.backups?.stopped();
 }
 
 try {

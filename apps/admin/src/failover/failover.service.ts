@@ -24,6 +24,7 @@ const ORDER_TIMEOUT_MS: Record<FailoverOrder['order'], number> = {
   record: 5_000,
   isolate: 15_000,
   detach: 120_000,
+  install: 240_000,
   feed: 10_000,
   follow: 5_000,
   promote: 60_000,
@@ -73,17 +74,28 @@ export class FailoverService {
     };
     if (!plan || refusals.length > 0 || request.dry_run) return reply;
 
-    this.#running.add(shard.name);
     const record = plan.resumes
       ? { ...plan.resumes, loss: plan.loss }
       : newOperation(shard, sight, plan, request);
+    return { ...reply, operation: await this.carryOut(shard, sight, plan, record) };
+  }
+
+  async carryOut(
+    shard: TopologyShard,
+    sight: Sight,
+    plan: FailoverPlan,
+    record: Operation,
+  ): Promise<Operation> {
+    if (this.#running.has(shard.name))
+      throw new ProblemError(409, 'operation_running', 'A failover or a restore is running now.');
+    this.#running.add(shard.name);
     const keepers = reportsOf(sight.answers).map(({ node }) => node);
     const operation = await new FailoverRun(record, plan, keepers, this.#ports(shard))
       .run()
       .finally(() => this.#running.delete(shard.name));
     // Besides, this write has admin find the new term, and so announce it. The leased loop makes up for a failure.
     await this.audit.record(this.cluster.shard(shard.name), [operation]).catch(() => {});
-    return { ...reply, operation };
+    return operation;
   }
 
   #ports(shard: TopologyShard): FailoverPorts {
@@ -109,11 +121,11 @@ export class FailoverService {
   }
 }
 
-function newOperation(
+export function newOperation(
   shard: TopologyShard,
   sight: Sight,
   plan: FailoverPlan,
-  request: FailoverRequest,
+  request: Pick<FailoverRequest, 'requested_by'>,
 ): Operation {
   const others =
     plan.isolate.find((node) => regionOfNode(node) !== regionOfNode(plan.target)) ??

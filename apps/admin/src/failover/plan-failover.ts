@@ -26,6 +26,8 @@ export interface FailoverPlan {
   readonly loss: Loss;
   /** The unfinished failover that this one continues. */
   readonly resumes?: Operation;
+  /** Makes it a restore: these standbys are detached, and the target installs its staged data. */
+  readonly restores?: { readonly detach: readonly string[] };
 }
 
 export interface FailoverAssessment {
@@ -47,7 +49,8 @@ export function planFailover(
   };
   const { seen, latest } = sight;
   const named = seen.filter(({ node }) => node === request.to || regionOfNode(node) === request.to);
-  const unfinished = latest?.kind === 'failover' && !isOver(latest) ? latest : undefined;
+  const unfinished =
+    latest?.kind === 'failover' && !latest.restored_to && !isOver(latest) ? latest : undefined;
   const resumed = seen.find(({ node }) => node === unfinished?.to);
   const target = resumed ?? named[0];
   if (!target)

@@ -53,6 +53,7 @@ export class FailoverRun {
         isolate.map((node) => this.#step('isolate', node, () => this.#order(node, 'isolate'))),
       );
       if (promotes) await this.#levelSurvivors();
+      if (this.#plan.restores) await this.#install(this.#plan.restores.detach);
       await this.#order(target, 'feed');
       const attached = await Promise.all(standbys.map((node) => this.#attach(node)));
 
@@ -81,6 +82,16 @@ export class FailoverRun {
     }
     await Promise.allSettled(this.#keepers.map((node) => this.#order(node, 'record')));
     return this.#operation;
+  }
+
+  /** Detach first: no standby may try to stream from the restored data before it has rejoined. */
+  async #install(standbys: readonly string[]): Promise<void> {
+    const { target } = this.#plan;
+    await Promise.all(
+      standbys.map((node) => this.#step('detach', node, () => this.#order(node, 'detach'))),
+    );
+    const { saved_to } = await this.#step('install', target, () => this.#order(target, 'install'));
+    this.#update({ saved_to });
   }
 
   /** Detach first, then read: a position sampled while WAL still arrives proves nothing. */

@@ -91,7 +91,7 @@ export class OperationAudit implements OnApplicationBootstrap {
       id,
       tenant_id: tenantId,
       at: started_at,
-      action: `cluster.${kind}`,
+      action: `cluster.${operation.restored_to ? 'restore' : kind}`,
       actor: { ...actor, id: actor.type === 'system' ? 'keeper' : 'admin' },
       target: { type: 'shard', id: shard, name: shard },
       details: {
@@ -104,6 +104,8 @@ export class OperationAudit implements OnApplicationBootstrap {
         error,
         warnings,
         loss: operation.loss,
+        restored_to: operation.restored_to,
+        saved_to: operation.saved_to,
         isolation: operation.isolation,
       },
       region: this.config.region,

@@ -36,6 +36,7 @@ export function describeManagedShard(
     writes_reason: obstacle ?? seen.writes_reason,
     degraded: primary ? shortfall !== undefined : seen.degraded,
     degraded_reason: primary ? shortfall : seen.degraded_reason,
+    backups: (primary ?? reports[0])?.backups,
     nodes: answers.map((answer) => describeNode(answer, primary, epoch)),
   };
 }

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../command/help.ts';
+import type { BackupOptions } from './backup.ts';
+import type { RestoreOptions } from './restore.ts';
 import type { FailoverOptions } from './failover.ts';
 import type { StepOptions } from './single-step.ts';
 import type { OperateOptions } from './operate.ts';
@@ -101,6 +103,27 @@ export function registerClusterCommands(program: Command): void {
     .action(async (target: string, options: ScopeOptions) =>
       (await import('./rejoin.ts')).rejoin(target, options),
     );
+
+  command('backup', 'Take a backup now, and list them all')
+    .option('--full', 'copy everything, not only what changed since the last full one')
+    .option('--list', 'only list them')
+    .addHelpText('after', examples(['probectl cluster backup', 'Before a risky change']))
+    .action(async (options: BackupOptions) => (await import('./backup.ts')).backup(options));
+
+  command('restore', 'Take the database back to a point in time, at a new epoch')
+    .requiredOption('--time <ISO_8601>', 'the last moment to keep, with its zone')
+    .option('--to <NODE_OR_REGION>', 'the next primary (default: the present one)')
+    .option('--dry-run', 'say what it sees, which backup it would use and what it would do')
+    .option('--attest-isolated', 'vouch that an old primary which cannot be asked takes no writes')
+    .option('--accept-data-loss', 'agree that every later change is undone')
+    .addHelpText(
+      'after',
+      examples([
+        'probectl cluster restore --time 2026-03-01T14:30:00Z --accept-data-loss',
+        'Then `cluster rejoin` each region',
+      ]) + '\n\nExit 0: restored. 1: refused, or halted. 3: not known yet.',
+    )
+    .action(async (options: RestoreOptions) => (await import('./restore.ts')).restore(options));
 
   for (const [step, description] of SINGLE_STEPS) {
     const single = command(step, description).option(...DATABASE_URL);

@@ -64,18 +64,18 @@ export async function failover(options: FailoverOptions): Promise<void> {
   );
 }
 
-function requireGo(reply: FailoverReply): void {
+export function requireGo(reply: FailoverReply, code = 'failover_refused'): void {
   if (reply.refusals.length === 0) return;
   const lines = reply.refusals.map(({ problem, fix }) => oneLine(`  - ${problem}. ${fix}`));
   throw new CommandError(
     EXIT.failed,
-    'failover_refused',
+    code,
     ['Refused, and nothing was changed.', ...lines].join('\n'),
     reply,
   );
 }
 
-function assessmentLines({ shard, nodes, loss, actions }: FailoverReply): Line[] {
+export function assessmentLines({ shard, nodes, loss, actions }: FailoverReply): Line[] {
   const width = Math.max(...nodes.map(({ name }) => name.length));
   return [
     paint('bold', `Shard ${shard}`),

@@ -36,16 +36,18 @@ export function outcomeLine({ shard, to, epoch, pause_ms }: Operation): Line {
 export function operationTable(operations: readonly Operation[]): Line {
   return table(
     ['ID', 'STARTED', 'SHARD', 'KIND', 'FROM', 'TO', 'STATE', 'PAUSE', 'BY'],
-    operations.map(({ id, started_at, shard, kind, from, to, state, pause_ms, actor }) => [
-      id,
-      moment(started_at),
-      shard,
-      kind,
-      from,
-      to,
-      paint(state === 'switched' ? 'green' : 'yellow', state.replace('_', ' ')),
-      elapsed(pause_ms),
-      actor.name,
-    ]),
+    operations.map(
+      ({ id, started_at, shard, kind, from, to, state, pause_ms, actor, restored_to }) => [
+        id,
+        moment(started_at),
+        shard,
+        restored_to ? 'restore' : kind,
+        from,
+        to,
+        paint(state === 'switched' ? 'green' : 'yellow', state.replace('_', ' ')),
+        elapsed(pause_ms),
+        actor.name,
+      ],
+    ),
   );
 }

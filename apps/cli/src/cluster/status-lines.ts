@@ -28,11 +28,23 @@ function shardLines(shard: ClusterShardStatus): Line[] {
     ['  Primary     ', shard.primary ? oneLine(shard.primary) : paint('red', 'none in sight')],
     ['  Durability  ', durability(shard)],
     ['  RPO         ', rpo(shard), ` (${rpoTarget(shard)})`],
+    ...backupLines(shard),
     '',
     table(['NODE', 'ROLE', 'EPOCH', 'TIMELINE', 'REPLICATION', 'LAG'], shard.nodes.map(nodeRow)),
     '',
     ...(problems.length > 0 ? [...problems, ''] : []),
   ];
+}
+
+function backupLines({ backups }: ClusterShardStatus): Line[] {
+  if (!backups) return [];
+  const ago = (age?: number): string => {
+    if (age === undefined) return UNKNOWN;
+    return `${age < 7_200 ? seconds(age) : `${Math.round(age / 3_600)} h`} ago`;
+  };
+  const ages = `newest ${ago(backups.backup_age_seconds)}, WAL archived ${ago(backups.archive_age_seconds)}`;
+  const trouble = backups.problem ? ['; ', alarm('FAILING', oneLine(backups.problem))] : [];
+  return [['  Backups     ', ages, ...trouble]];
 }
 
 function alarm(word: string, reason: string | undefined): Span {

@@ -55,6 +55,7 @@ export function registerDevCommands(program: Command): void {
         .default('embedded'),
     )
     .option('--wan-ms <N>', 'round trip between regions', wholeNumber(0, MAX_WAN_MS), 0)
+    .option('--backups', 'archive WAL and take backups, with pgBackRest')
     .option('--regions <N>', '1 or 2 (default: 2)', wholeNumber(1, 2))
     .option(
       '--nodes <N>',

@@ -12,6 +12,7 @@ const OVERRIDES = ['PROBECTL_URL', 'PROBECTL_TOKEN', 'PROBECTL_ADMIN_URL', 'PROB
 
 export interface UpOptions extends Partial<Shape> {
   readonly detach?: boolean;
+  readonly backups?: boolean;
   readonly checks?: readonly string[];
   readonly telemetry: 'embedded' | 'clickhouse';
   readonly wanMs: number;
@@ -35,6 +36,7 @@ export async function up(options: UpOptions): Promise<void> {
     product: product(),
     shape: { regions, nodes, replication },
     wanMs,
+    backups: options.backups,
     checks,
     signal: interrupt.signal,
     onNews: (text) => note(oneLine(text)),

@@ -16,7 +16,16 @@ export interface Address {
   readonly port: number;
 }
 
+/** Exactly one of `dir` and `configFile` is set. */
+export interface BackupConfig {
+  readonly dir: string | undefined;
+  readonly configFile: string | undefined;
+  readonly program: string;
+  readonly keepFull: number;
+}
+
 export interface KeeperConfig {
+  readonly backups?: BackupConfig;
   readonly node: string;
   readonly shard: TopologyShard;
   readonly listen: Address;
@@ -48,6 +57,10 @@ const environmentSchema = z.object({
     (file) => existsSync(file) && existsSync(hbaBeside(file)),
     'must name a readable postgresql.conf with pg_hba.conf beside it',
   ),
+  PROBECTL_BACKUP_DIR: pathSchema.optional(),
+  PROBECTL_BACKUP_CONFIG: pathSchema.refine(existsSync, 'must name a pgbackrest.conf').optional(),
+  PROBECTL_BACKUP_KEEP_FULL: z.coerce.number().int().min(1).max(1_000).default(3),
+  PROBECTL_PGBACKREST: pathSchema.refine(existsSync, 'must be the pgbackrest program').optional(),
   PROBECTL_KEEPER_TOKEN: secretSchema,
   PROBECTL_POSTGRES_SUPERUSER_PASSWORD: secretSchema,
   PROBECTL_POSTGRES_REPLICATION_PASSWORD: secretSchema,
@@ -63,7 +76,16 @@ export function readConfig(environment: NodeJS.ProcessEnv): KeeperConfig {
   if (!shard) {
     throw new ConfigurationError(['PROBECTL_NODE must be a node in PROBECTL_TOPOLOGY_FILE']);
   }
+  const { PROBECTL_BACKUP_DIR: dir, PROBECTL_BACKUP_CONFIG: configFile } = env;
+  if (dir && configFile) {
+    throw new ConfigurationError([
+      'Set only one of PROBECTL_BACKUP_DIR and PROBECTL_BACKUP_CONFIG',
+    ]);
+  }
+  const program = env.PROBECTL_PGBACKREST ?? 'pgbackrest';
+  const keepFull = env.PROBECTL_BACKUP_KEEP_FULL;
   return {
+    backups: (dir ?? configFile) ? { dir, configFile, program, keepFull } : undefined,
     node: env.PROBECTL_NODE,
     shard,
     listen: env.PROBECTL_LISTEN,

@@ -9,6 +9,7 @@ import {
 } from '@probectl/contracts';
 import { readNodeState } from '@probectl/ha-core';
 import { fenceShard, publishShard } from '@probectl/ha-core/recovery';
+import { orderInstall } from '../backups/install-restore.ts';
 import { keepSlots } from '../node/keep-slots.ts';
 import type { ManagedNode } from '../node/managed-node.ts';
 import { peersOf, planOverride } from '../plan/replication.ts';
@@ -44,6 +45,8 @@ export class Survivor {
         return this.#isolate(signal);
       case 'detach':
         return this.#detach(signal);
+      case 'install':
+        return orderInstall(this.#node, operation.id, signal);
       case 'feed':
         return this.#feed(signal);
       case 'follow':
@@ -153,7 +156,7 @@ export class Survivor {
   ): Promise<FailoverOrderReply> {
     const node = this.#node;
     const { config } = node;
-    const reason = `${operation.kind} ${operation.id}`;
+    const reason = `${operation.restored_to ? 'restore' : operation.kind} ${operation.id}`;
     const override = planOverride(config.shard, config.node, standbys);
     // Commits that wait for the lost standbys hold the barrier, and more may come until it is ours.
     using _ = setInterval(

@@ -19,6 +19,13 @@ export interface Remembered {
   readonly savedTo?: string;
   /** An operation that asks nothing more of this node, even if it is later promoted by hand. */
   readonly rejoinedAfter?: string;
+  /** Data recovered from a backup: beside the node's own, to be put in its place, or there. */
+  readonly restore?: {
+    readonly id: string;
+    readonly timeline: number;
+    readonly state: 'staged' | 'ordered' | 'installed';
+    readonly savedTo?: string;
+  };
 }
 
 /**

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, STATUS_CODES, type IncomingMessage, type Server } from 'node:http';
 import { json as readJson } from 'node:stream/consumers';
 import {
+  backupOrderSchema,
   failoverOrderSchema,
   keeperRequestSchema,
   keeperStepSchema,
@@ -110,6 +111,11 @@ async function route(
         200,
         await runSingleStep(node, keeperStepSchema.parse(await readJson(request)), left),
       );
+    case 'POST /v1/backups': {
+      const order = backupOrderSchema.parse(await readJson(request));
+      const refused = 'no backup repository is configured; see docs/backups.md';
+      return json(200, (await node.backups?.obey(order)) ?? { refused });
+    }
     case 'POST /v1/rejoin':
       return json(200, await approveRejoin(node, left));
     default:

@@ -34,6 +34,10 @@ export function renderMetrics(report: KeeperReport, failures: number): Promise<s
     primary?.slots.filter(({ lost }) => lost).length,
   );
   gauge('streaming', 'Whether this standby receives WAL', primary ? undefined : server?.streaming);
+  const { backups } = report;
+  gauge('backup_age_seconds', 'The age of the newest backup', backups?.backup_age_seconds);
+  gauge('archive_age_seconds', 'Since WAL was last archived', backups?.archive_age_seconds);
+  gauge('backups_failing', 'Whether backing up fails', primary && backups && !!backups.problem);
   new Counter(options('failures_total', 'Crashes of PostgreSQL and failed steps')).inc(failures);
   return registry.metrics();
 }

@@ -12,6 +12,7 @@ export async function acquireData(node: ManagedNode, signal: AbortSignal): Promi
     const waitedMs = performance.now() - beganMs;
     const peers = await node.peers.ask(signal);
     signal.throwIfAborted();
+    if (record.current.restore?.state === 'ordered') return;
     const { heldData } = record.current;
     const plan = planEmptyFolder({
       shard: config.shard,

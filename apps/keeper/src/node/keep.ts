@@ -1,3 +1,4 @@
+import { installOrdered } from '../backups/install-restore.ts';
 import { writePasswordFile } from '../postgres/settings.ts';
 import { stopSurvivor } from '../postgres/survivor.ts';
 import { setAside } from '../rejoin/replace-data.ts';
@@ -22,6 +23,7 @@ export async function keep(
     const beganMs = performance.now();
     try {
       await clearLeftovers(node);
+      await installOrdered(node);
       const data = node.folder.inspect();
       if (data) {
         node.record.update({ heldData: true });

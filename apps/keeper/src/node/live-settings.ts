@@ -1,3 +1,4 @@
+import type { Archiving } from '../backups/plan-backups.ts';
 import { replaceFile } from '../folder/replace-file.ts';
 import type { Postmaster } from '../postgres/postmaster.ts';
 import { renderSettings, settingsFile } from '../postgres/settings.ts';
@@ -10,6 +11,7 @@ export class LiveSettings {
   answering = false;
   upstreamIsUp = true;
   detached = false;
+  archiving: Archiving = 'hold';
   /** Whether `postmaster` was started with no way in for services. */
   isolated = false;
   synchronousOverride: readonly string[] | undefined;
@@ -34,6 +36,7 @@ export class LiveSettings {
       answering: false,
       upstreamIsUp: true,
       detached: false,
+      archiving: 'hold',
       synchronousOverride: undefined,
     });
     await this.apply();
@@ -46,6 +49,7 @@ export class LiveSettings {
     const text = renderSettings(config, {
       closed: role === 'primary' && (status.gate.kind === 'closed' || Boolean(duty.handingOver)),
       pinnedTo: duty.pinnedTo,
+      archiving: this.archiving,
       synchronousOverride: role === 'primary' ? this.synchronousOverride : undefined,
       upstream: role === 'primary' || this.detached ? undefined : record.current.upstream,
       upstreamIsUp: this.upstreamIsUp,

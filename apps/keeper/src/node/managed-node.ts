@@ -1,5 +1,6 @@
 import type { KeeperData, KeeperReport } from '@probectl/contracts';
 import type { Logger } from 'pino';
+import type { Backups } from '../backups/backups.ts';
 import type { KeeperConfig } from '../config/config.ts';
 import { DataFolder } from '../folder/data-folder.ts';
 import { NodeRecord } from '../folder/node-record.ts';
@@ -28,6 +29,7 @@ export class ManagedNode {
   /** The keeper is about to stop, so no rejoin is worth beginning. */
   leaving = false;
   restartWanted = false;
+  backups: Backups | undefined;
   #resting = new AbortController();
 
   constructor(config: KeeperConfig, version: number, logger: Logger) {
@@ -107,6 +109,7 @@ export class ManagedNode {
       operation: this.ledger.latest,
       handed_over: this.handedOver,
       primary_seen: this.peers.primarySeen,
+      backups: this.backups?.health,
       ...observed,
     };
   }

@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Archiving } from '../backups/plan-backups.ts';
+import { serverCommand } from '../backups/repository.ts';
 import type { KeeperConfig } from '../config/config.ts';
 import { replaceFile } from '../folder/replace-file.ts';
 import { planSynchronousSet, standbyName } from '../plan/replication.ts';
@@ -11,6 +13,7 @@ const KEEPERS_OWN =
 
 export interface NodeSettings {
   readonly closed: boolean;
+  readonly archiving?: Archiving;
   /** The one standby that may confirm commits, in place of the usual set. */
   readonly pinnedTo: string | undefined;
   readonly synchronousOverride: readonly string[] | undefined;
@@ -37,6 +40,15 @@ export function renderSettings(config: KeeperConfig, wanted: NodeSettings): stri
     ...(hasFailoverSlots && pinned && { synchronized_standby_slots: pinned }),
     ...(hasFailoverSlots && { sync_replication_slots: 'on' }),
     default_transaction_read_only: wanted.closed ? 'on' : 'off',
+    ...(config.backups && {
+      archive_mode: 'on',
+      archive_timeout: '60s',
+      archive_command: {
+        push: `${serverCommand(config)} archive-push %p`,
+        hold: '',
+        drop: 'true',
+      }[wanted.closed ? 'hold' : (wanted.archiving ?? 'hold')],
+    }),
     ...(upstream && {
       primary_conninfo: connectionTo(config, upstream, {
         application_name: standbyName(node, upstream),

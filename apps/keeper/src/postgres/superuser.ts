@@ -4,7 +4,7 @@ import pg from 'pg';
 import type { Address, KeeperConfig } from '../config/config.ts';
 import { SUPERUSER } from './names.ts';
 
-const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+export const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** The keeper's connection to a server, by default its own. It is made on demand, and anew after any failure. */
 export class SuperuserSession {

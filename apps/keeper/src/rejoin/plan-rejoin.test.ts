@@ -122,3 +122,11 @@ test("a rival branch with the primary's timeline number is cloned, never followe
     kind: 'clone',
   });
 });
+
+test("a standby on a timeline that a restore abandoned is stuck, even with the primary's history file", () => {
+  const restored = { ...data('primary', 3), forks: [{ timeline: 1, lsn: '1/0' }] };
+  const peer = heard(US1, { data: restored, server: server({ slots, term: term(3) }) });
+  const own = { data: { ...restored, role: 'standby' } };
+  expect(plan([peer], { term: term(2) }, own).kind).toBe('stuck');
+  expect(plan([peer], { term: term(2) }, { ...own, approval: 'saved' }).kind).toBe('clone');
+});

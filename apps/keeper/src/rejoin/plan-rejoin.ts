@@ -61,7 +61,7 @@ export function planRejoin(snapshot: RejoinSnapshot): RejoinPlan {
   if (data.role === 'primary') return (server.term?.id !== term.id && discard()) || STAY;
 
   const fork = forkOf(snapshot, primary);
-  const astray = onAnotherBranch(data, primary);
+  const astray = onAnotherBranch(data, primary) || onAbandonedTimeline(server, primary);
   if (primary.node === upstream && server.streaming && !astray) return STAY;
   // Judged before it follows: a standby that is past the fork would confirm commits that it lacks.
   if (astray || (fork !== undefined && lsnToBytes(server.lsn ?? '0/0') > fork)) {
@@ -92,6 +92,13 @@ function onAnotherBranch({ forks }: KeeperData, primary: KeeperReport): boolean 
     ({ timeline, lsn }) =>
       timeline >= oldest && !theirs.some((fork) => fork.timeline === timeline && fork.lsn === lsn),
   );
+}
+
+/** As after a restore. Its own forks may not show it: trying to stream fetches the primary's history. */
+function onAbandonedTimeline({ term }: KeeperServer, { data }: KeeperReport): boolean {
+  const line = data?.forks.map(({ timeline }) => timeline) ?? [];
+  if (!term || !data || line[0] === undefined) return false;
+  return term.timeline > line[0] && term.timeline < data.timeline && !line.includes(term.timeline);
 }
 
 /** Where the primary's history leaves the timeline of this node's term, if it does. */

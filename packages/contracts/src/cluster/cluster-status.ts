@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { keeperPhaseSchema } from './keeper-report.ts';
+import { backupHealthSchema, keeperPhaseSchema } from './keeper-report.ts';
 import { replicationModeSchema } from './topology.ts';
 
 const nodeStatusSchema = z.object({
@@ -35,6 +35,7 @@ const shardStatusSchema = z.object({
   degraded_reason: z.string().optional(),
   rpo_seconds: z.number().optional().describe('Measured at the slowest standby in another region'),
   rpo_target_seconds: z.number().optional(),
+  backups: backupHealthSchema.optional(),
   nodes: z.array(nodeStatusSchema),
 });
 export type ClusterShardStatus = z.output<typeof shardStatusSchema>;

@@ -8,3 +8,4 @@ export * from './call-keeper.ts';
 export * from './operation.ts';
 export * from './loss.ts';
 export * from './recovery.ts';
+export * from './backups.ts';

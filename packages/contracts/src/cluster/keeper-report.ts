@@ -86,6 +86,14 @@ export const keeperPhaseSchema = z.enum([
 ]);
 export type KeeperPhase = z.output<typeof keeperPhaseSchema>;
 
+/** Only the open primary knows the ages. */
+export const backupHealthSchema = z.object({
+  backup_age_seconds: z.number().optional(),
+  archive_age_seconds: z.number().optional().describe('Since WAL last reached the repository'),
+  problem: z.string().optional(),
+});
+export type BackupHealth = z.output<typeof backupHealthSchema>;
+
 /** A keeper's `GET /v1/node`. Readers ignore fields they do not know. */
 export const keeperReportSchema = z.object({
   version: z.literal(1),
@@ -103,6 +111,7 @@ export const keeperReportSchema = z.object({
     .object({ lsn: lsnSchema, age_ms: z.number(), bytes_per_second: z.number() })
     .optional()
     .describe('The last that it saw of a primary'),
+  backups: backupHealthSchema.optional().describe('Absent where no repository is configured'),
   data: dataSchema.optional(),
   server: serverSchema.optional(),
   server_error: z.string().optional().describe('Why `server` is absent'),

@@ -67,6 +67,8 @@ export const operationSchema = z.object({
     .optional()
     .describe('Of a failover: who vouched for it'),
   supersedes: z.array(z.string()).optional().describe('Of a failover: the terms that it overrules'),
+  restored_to: z.string().optional().describe('Makes a failover a restore, to this time'),
+  saved_to: z.string().optional().describe("Of a restore: the copy of the target's former data"),
   final_lsn: z.string().optional(),
   epoch: z.int().optional().describe('The new epoch'),
   pause_ms: z.number().optional(),

@@ -46,7 +46,17 @@ export type FailoverReply = z.output<typeof failoverReplySchema>;
 
 /** Admin's orders at a keeper's `POST /v1/failover`. Each is safe to repeat. */
 export const failoverOrderSchema = z.object({
-  order: z.enum(['record', 'isolate', 'detach', 'feed', 'follow', 'promote', 'fence', 'publish']),
+  order: z.enum([
+    'record',
+    'isolate',
+    'detach',
+    'install',
+    'feed',
+    'follow',
+    'promote',
+    'fence',
+    'publish',
+  ]),
   operation: operationSchema,
   /** For `follow`: whom, and how far it must then replay. */
   upstream: z.string().optional(),
@@ -61,6 +71,7 @@ export const failoverOrderReplySchema = z.object({
   epoch: z.int().optional(),
   position: z.string().optional(),
   degraded: z.boolean().optional(),
+  saved_to: z.string().optional(),
 });
 export type FailoverOrderReply = z.output<typeof failoverOrderReplySchema>;
 

@@ -23,6 +23,8 @@ export interface Programs {
   readonly node: string;
   readonly nats: string;
   readonly postgresBinDir: string;
+  /** Turns backups on. */
+  readonly pgbackrest?: string;
 }
 
 export interface ProcessPlan {
@@ -157,6 +159,10 @@ export class Layout {
         PROBECTL_POSTGRES_SUPERUSER_PASSWORD: secrets.postgres_superuser,
         PROBECTL_POSTGRES_REPLICATION_PASSWORD: secrets.postgres_replication,
         PROBECTL_POSTGRES_SERVICE_PASSWORD: secrets.postgres_service,
+        ...(this.#programs.pgbackrest && {
+          PROBECTL_PGBACKREST: this.#programs.pgbackrest,
+          PROBECTL_BACKUP_DIR: join(this.dir, 'backups'),
+        }),
       },
     };
   }

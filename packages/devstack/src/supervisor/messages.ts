@@ -11,6 +11,7 @@ export interface StackRequest {
   readonly shape?: Partial<Shape>;
   /** Added to each round trip between regions. */
   readonly wanMs?: number;
+  readonly backups?: boolean;
   readonly checks?: ApplyRequest;
 }
 

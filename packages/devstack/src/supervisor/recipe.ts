@@ -36,6 +36,10 @@ export function recipeFor(plan: ProcessPlan, layout: Layout): Recipe {
 
       cleanUp();
       handOver(dataDir);
+      if (env.PROBECTL_BACKUP_DIR) {
+        makeFolder(env.PROBECTL_BACKUP_DIR, 0o700);
+        handOver(env.PROBECTL_BACKUP_DIR);
+      }
       const paths = Object.values(env).filter((value) => isAbsolute(value));
       return withoutRoot({ file, args }, [...args, ...paths]);
     },

@@ -8,6 +8,7 @@ import { listenersOf } from '../layout/addresses.ts';
 import { Layout } from '../layout/layout.ts';
 import { freePort } from '../network/ports.ts';
 import { ProcessLog } from '../processes/process-log.ts';
+import { providePgbackrest } from '../programs/pgbackrest.ts';
 import { findPostgres, requireNats, requirePostgres } from '../programs/servers.ts';
 import type { FromSupervisor, StackRequest } from './messages.ts';
 import { Supervisor } from './supervisor.ts';
@@ -32,7 +33,10 @@ export async function runStack(
   let supervisor: Supervisor | undefined;
   try {
     if (await killLeftovers(dir)) say('Ended the processes that a killed supervisor left');
-    const { layout, settings } = await planStack(request);
+    const pgbackrest = request.backups
+      ? await providePgbackrest({ signal, onProgress: say })
+      : undefined;
+    const { layout, settings } = await planStack(request, pgbackrest);
     const abandon = (why: DevstackError): void => life.abort(why);
     supervisor = new Supervisor({
       layout,
@@ -60,7 +64,10 @@ export async function runStack(
   }
 }
 
-async function planStack(request: StackRequest): Promise<{ layout: Layout; settings: Settings }> {
+async function planStack(
+  request: StackRequest,
+  pgbackrest: string | undefined,
+): Promise<{ layout: Layout; settings: Settings }> {
   const { dir, product, shape = {} } = request;
   const stored = readSettings(dir, shape);
   const postgres = stored ? findPostgres([stored.postgres_major]) : requirePostgres();
@@ -70,7 +77,12 @@ async function planStack(request: StackRequest): Promise<{ layout: Layout; setti
       `The data in ${dir} needs PostgreSQL ${stored?.postgres_major}. Install that version, or set PROBECTL_DEV_DIR to another folder.`,
     );
   }
-  const programs = { node: process.execPath, nats: requireNats(), postgresBinDir: postgres.binDir };
+  const programs = {
+    node: process.execPath,
+    nats: requireNats(),
+    postgresBinDir: postgres.binDir,
+    pgbackrest,
+  };
   const settings = stored ?? newSettings(shape, postgres.major);
   for (const listener of listenersOf(settings.shape)) {
     settings.ports[listener] = await freePort(settings.ports[listener]);
