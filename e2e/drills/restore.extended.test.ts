@@ -82,21 +82,39 @@ test('onto a standby and an older timeline, it takes an unused one, and none fol
   await stack.must('cluster', 'rejoin', 'eu-west');
   await stack.must('cluster', 'rejoin', 'us-east');
   expect((await stack.healthy()).primary).toBe(json.to);
+
+  const target = `${stack.file.regions['us-east'].api[0]}/healthz`;
+  const created = await stack.api('us-east')('POST', '/v1/checks', { name: 'afterwards', target });
+  expect(created.status).toBe(201);
+  await stack.until('us-east', 'afterwards', 'up');
 });
 
-test('a broken repository stops no write, shows in the status, and catches up', async () => {
-  await stack.must('cluster', 'backup');
+test('a broken repository stops no write, and the next primary pushes what a dead one could not', async () => {
+  const idle = async () =>
+    (await stack.must('cluster', 'backup', '--list', '--json')).json.backups.at(-1).timeline === 4;
+  await waitFor('the backup that follows a restore', idle, PATIENCE);
   const archive = join(stack.dir, 'backups/archive');
   await rename(archive, `${archive}.away`);
   await writeFile(archive, '');
-  const { primary } = await writeAndNote();
+  const { primary, time, checks } = await writeAndNote();
   const failing = async () => {
     await stack.sql(primary, 'SELECT pg_switch_wal()');
     return Boolean((await stack.report(primary)).backups.problem);
   };
   await waitFor('the failure to show', failing, PATIENCE);
   expect((await stack.must('cluster', 'status')).stdout).toContain('FAILING');
+  await stack.sql(primary, 'TRUNCATE checks CASCADE');
+  await stack.must('dev', 'kill', primary);
   await rm(archive);
   await rename(`${archive}.away`, archive);
-  await waitFor('the archive to catch up', async () => !(await failing()), PATIENCE);
+  await stack.must('cluster', 'failover', '--to', 'eu-west', '--attest-isolated');
+  const { json } = await stack.must(
+    'cluster',
+    'restore',
+    '--time',
+    time,
+    '--accept-data-loss',
+    '--json',
+  );
+  expect(await stack.sql(json.to, CHECKS)).toEqual(checks);
 });

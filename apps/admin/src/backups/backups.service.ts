@@ -95,7 +95,10 @@ export class BackupsService {
       above_timeline: timelineToPass(sight),
     });
     if (pending) return { ...reply, pending };
-    if (!timeline) return refuse('recovery', refused ?? 'nothing was staged', seeBackups);
+    if (!timeline) {
+      const unflushed = flushed?.refused && `the latest WAL was not archived: ${flushed.refused}`;
+      return refuse('recovery', [refused, unflushed].filter(Boolean).join('; '), seeBackups);
+    }
 
     const now = await this.#assess(shard, { ...request, to: plan.target });
     if (!now.plan || now.refusals.length > 0) return { ...reply, refusals: now.refusals };

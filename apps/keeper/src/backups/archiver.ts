@@ -19,6 +19,7 @@ interface Spell {
   readonly end: AbortController;
   /** The stanza exists, and is this database's. */
   ready?: boolean;
+  preparing?: Promise<void>;
   mayHaveGap: boolean;
   /** WAL was dropped since the last backup, so PostgreSQL's count of what it archived is false. */
   dropped?: boolean;
@@ -116,6 +117,7 @@ export class Archiver {
     if (settings.archiving === 'drop') {
       logger.error({ segments: waiting }, 'dropping WAL that the repository has not taken');
       spell.dropped = spell.mayHaveGap = true;
+      if (spell.reviewAtMs !== Infinity) spell.reviewAtMs = performance.now() + RETRY_MS;
     }
     await settings.apply();
     if (performance.now() >= spell.reviewAtMs) {
@@ -152,6 +154,10 @@ export class Archiver {
     spell.backups = await this.#repository.backups(signal);
     const type = wanted ?? dueBackup(spell.backups, Date.now(), spell.mayHaveGap);
     if (!type) return spell.backups;
+    // pgBackRest reads the timeline from the last checkpoint, which may predate a promotion.
+    await this.#session.use(AbortSignal.any([signal, AbortSignal.timeout(REVIEW_MS)]), (client) =>
+      client.query('CHECKPOINT'),
+    );
     await this.#repository.run(['backup', `--type=${type}`], signal, COPY_TIMEOUT_MS);
     spell.mayHaveGap = spell.dropped = false;
     spell.backups = await this.#repository.backups(signal);
@@ -159,8 +165,15 @@ export class Archiver {
     return spell.backups;
   }
 
+  /** Callers share one attempt, since pgBackRest would refuse the second its lock. */
+  #prepare(spell: Spell): Promise<void> {
+    return (spell.preparing ??= this.#prepareNow(spell).finally(
+      () => (spell.preparing = undefined),
+    ));
+  }
+
   /** Makes the stanza, pushes what an earlier primary did not, and has PostgreSQL archive. */
-  async #prepare(spell: Spell): Promise<void> {
+  async #prepareNow(spell: Spell): Promise<void> {
     const { folder, settings } = this.#node;
     const { signal } = spell.end;
     if (!spell.ready) await this.#repository.run(['stanza-create'], signal);
