@@ -173,6 +173,8 @@ test(
 
     await eu1.until('to close', (r) => r.server?.read_only && r.closed_reason?.includes('epoch 3'));
     await expectClosed(eu1);
+    // Or it could feed the standby WAL from beyond the fork, which only an operator may discard.
+    await eu1.stop();
     await us2
       .start()
       .until('to follow', (r) => r.upstream === us1.name && r.server?.term?.epoch === 3);
