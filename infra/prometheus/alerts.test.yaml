@@ -233,3 +233,18 @@ tests:
         exp_samples:
           - labels: 'ALERTS{alertname="ProbectlResultsBackingUp", alertstate="firing", severity="warning", region="us-east"}'
             value: 1
+
+  - name: backups fail on one shard, and are overdue on another
+    interval: 30s
+    input_series:
+      - { series: 'probectl_keeper_backups_failing{shard="main"}', values: '1x40' }
+      - { series: 'probectl_keeper_backup_age_seconds{shard="overdue"}', values: '200000x40' }
+      - { series: 'probectl_keeper_backup_age_seconds{shard="fine"}', values: '80000x40' }
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 16m
+        exp_samples:
+          - labels: 'ALERTS{alertname="ProbectlBackupsFailing", alertstate="firing", severity="warning", shard="main"}'
+            value: 1
+          - labels: 'ALERTS{alertname="ProbectlBackupsFailing", alertstate="firing", severity="warning", shard="overdue"}'
+            value: 1

@@ -92,6 +92,17 @@ groups:
           summary: 'The replica of shard {{ $labels.shard }} in {{ $labels.region }} is over 30 s behind.'
           runbook: docs/alerts.md#probectlreplicalagging
 
+      # A backup is taken daily.
+      - alert: ProbectlBackupsFailing
+        expr: |
+          max by (shard) (probectl_keeper_backups_failing) == 1
+            or min by (shard) (probectl_keeper_backup_age_seconds) > 2 * 86400
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Shard {{ $labels.shard }} is not being backed up.'
+          runbook: docs/alerts.md#probectlbackupsfailing
+
   - name: probectl-results
     rules:
       - alert: ProbectlResultsBackingUp
