@@ -46,7 +46,10 @@ export function estimateLoss(shard: TopologyShard, sight: Sight, source: Seen): 
     ];
     const missing = unseen([...new Set(confirming)]);
     if (missing.length === 0)
-      return { kind: 'none', why: 'every standby that could confirm a commit is here' };
+      return {
+        kind: 'none',
+        why: `every standby that could confirm a commit is here, provided that no failover was run without them; ${lastSight(sight)}`,
+      };
     return {
       kind: 'unknown',
       why: `${missing.join(' and ')} could confirm commits alone, and cannot be seen`,
@@ -57,6 +60,12 @@ export function estimateLoss(shard: TopologyShard, sight: Sight, source: Seen): 
     source,
     override ? 'it was confirming commits with no standby' : 'replication is asynchronous',
   );
+}
+
+function lastSight({ seen }: Sight): string {
+  const agesMs = seen.flatMap(({ report }) => report.primary_seen?.age_ms ?? []);
+  if (agesMs.length === 0) return 'they have not seen the primary since they started';
+  return `they last saw the primary ${Math.ceil(Math.min(...agesMs) / 1_000)} s ago`;
 }
 
 /** A replicated watermark proves that everything before it is here, so its age is an upper bound. */

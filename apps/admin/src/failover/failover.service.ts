@@ -26,7 +26,7 @@ const ORDER_TIMEOUT_MS: Record<FailoverOrder['order'], number> = {
   detach: 120_000,
   install: 240_000,
   feed: 10_000,
-  follow: 5_000,
+  follow: 10_000,
   promote: 60_000,
   fence: 20_000,
   publish: 10_000,

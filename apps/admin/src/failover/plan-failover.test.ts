@@ -13,7 +13,7 @@ const term = (epoch, id = `t${epoch}`) => ({
 const heard = (role, server = {}, report = {}) => ({
   phase: 'running',
   upstream: role === 'standby' ? US1 : undefined,
-  data: { role, timeline: 1 },
+  data: { role, timeline: 1, forks: [] },
   server: {
     term: term(1),
     lsn: '0/100',
@@ -138,7 +138,7 @@ test('under async the loss is estimated from the watermark and the last sight of
   expect(plan(europe, {}, { replication: 'async' }).loss.kind).toBe('unknown');
 });
 
-test('an unfinished failover is resumed, and is not abandoned for another target', () => {
+test('an unfinished failover is resumed, and once decided is not abandoned for another target', () => {
   const operation = {
     id: 'o',
     kind: 'failover',
@@ -155,9 +155,30 @@ test('an unfinished failover is resumed, and is not abandoned for another target
     resumes: { id: 'o' },
     refused: [],
   });
-  expect(plan(reports, { to: EU1 }).refused).toEqual(['operation']);
+  expect(plan(reports, { to: EU1 })).toMatchObject({
+    target: EU1,
+    resumes: undefined,
+    refused: [],
+  });
+  const decided = {
+    ...reports,
+    [EU1]: standby({}, { operation: { ...operation, state: 'decided' } }),
+  };
+  expect(plan(decided, { to: EU1 }).refused).toEqual(['operation']);
+  const contested = {
+    ...reports,
+    [EU2]: standby({}, { operation: { ...operation, id: 'rival' } }),
+  };
+  expect(plan(contested)).toMatchObject({ resumes: undefined, refused: [] });
 });
 
 test('a target outside the residency is refused, whatever is attested', () => {
   expect(plan(europe, { residency: 'us', accept_data_loss: true }).refused).toEqual(['residency']);
+});
+
+test('a standby that is past the fork is not counted on to confirm commits', () => {
+  const data = { role: 'primary', timeline: 2, forks: [{ timeline: 1, lsn: '0/100' }] };
+  const primary = waitingPrimary({ term: { ...term(2), timeline: 2 } }, { data });
+  const reports = { [US1]: primary, [EU1]: standby({ lsn: '0/108' }), [EU2]: standby() };
+  expect(plan(reports, { to: 'us' })).toMatchObject({ standbys: [EU2], confirming: [EU2] });
 });

@@ -1,5 +1,7 @@
 import {
+  byAge,
   isOver,
+  lsnToBytes,
   regionOfNode,
   reportsOf,
   synchronousPeers,
@@ -23,6 +25,8 @@ export interface FailoverPlan {
   readonly attested: readonly string[];
   /** Standbys, the target aside, that are detached, compared and attached to it. */
   readonly standbys: readonly string[];
+  /** Those of them that will confirm its commits. */
+  readonly confirming?: readonly string[];
   readonly loss: Loss;
   /** The unfinished failover that this one continues. */
   readonly resumes?: Operation;
@@ -47,11 +51,14 @@ export function planFailover(
     refusals.push({ check, problem, fix });
     return { refusals };
   };
-  const { seen, latest } = sight;
+  const { seen } = sight;
   const named = seen.filter(({ node }) => node === request.to || regionOfNode(node) === request.to);
-  const unfinished =
-    latest?.kind === 'failover' && !latest.restored_to && !isOver(latest) ? latest : undefined;
-  const resumed = seen.find(({ node }) => node === unfinished?.to);
+  const unfinished = unfinishedFailover(sight);
+  // Nothing is promoted before the decision, so until then another target may be named.
+  const resumed = seen.find(
+    (node) =>
+      node.node === unfinished?.to && (unfinished.state === 'decided' || named.includes(node)),
+  );
   const target = resumed ?? named[0];
   if (!target)
     return refuse(
@@ -92,7 +99,8 @@ export function planFailover(
   }
 
   const standbys = seen.filter(
-    (node) => node !== target && !node.isPrimary && onOneLine(node, target),
+    (node) =>
+      node !== target && !node.isPrimary && onOneLine(node, target) && !isPastFork(node, target),
   );
   const source = target.isPrimary
     ? target
@@ -105,6 +113,11 @@ export function planFailover(
     ),
     attested: mayBePrimary(sight, target, resumed ? unfinished : undefined),
     standbys: standbys.map(({ node }) => node),
+    confirming: confirmingOf(
+      shard,
+      target.node,
+      standbys.map(({ node }) => node),
+    ),
     loss: (resumed && target.isPrimary && unfinished?.loss) || estimateLoss(shard, sight, source),
     resumes: resumed && unfinished,
   };
@@ -142,6 +155,35 @@ export function describePlan(shard: TopologyShard, plan: FailoverPlan): string[]
       `Confirm commits with ${standbys.join(' or ') || 'no standby'} until ${usual.join(' or ')} has caught up.`,
     'Raise the epoch, advance sequences, verify, and only then open it to writes.',
   ].filter((action) => typeof action === 'string');
+}
+
+/** Two of one age each hold some keepers and can never finish, so a third takes their place. */
+function unfinishedFailover({ latest, answers }: Sight): Operation | undefined {
+  if (latest?.kind !== 'failover' || latest.restored_to || isOver(latest)) return undefined;
+  const contested = reportsOf(answers).some(
+    ({ operation }) => operation && operation.id !== latest.id && byAge(operation, latest) >= 0,
+  );
+  return contested ? undefined : latest;
+}
+
+function confirmingOf(
+  shard: TopologyShard,
+  target: string,
+  standbys: readonly string[],
+): readonly string[] {
+  const usual = synchronousPeers(shard, target);
+  const present = usual.filter((name) => standbys.includes(name));
+  return usual.length === 0 || present.length > 0 ? present : standbys;
+}
+
+/** Such a standby cannot follow, yet would report a position that confirms commits. */
+function isPastFork({ term, server }: Seen, target: Seen): boolean {
+  const fork = target.report.data?.forks.find(({ timeline }) => timeline === term.timeline);
+  return (
+    term.epoch < target.term.epoch &&
+    fork !== undefined &&
+    lsnToBytes(server.lsn ?? '0/0') > lsnToBytes(fork.lsn)
+  );
 }
 
 function isHealthy(sight: Sight, node: Seen): boolean {

@@ -43,25 +43,32 @@ export class FailoverRun {
   /** Gives the record, which has an `error` and is not over if a step failed. */
   async run(): Promise<Operation> {
     const { target, promotes, isolate, standbys } = this.#plan;
+    let recorded = false;
     try {
       this.#update({ error: undefined });
       // One by one, in one order, so that of two failovers only one gets past the first keeper.
       await this.#step('record', undefined, async () => {
         for (const node of this.#keepers) await this.#order(node, 'record');
       });
+      recorded = true;
       await Promise.all(
         isolate.map((node) => this.#step('isolate', node, () => this.#order(node, 'isolate'))),
       );
       if (promotes) await this.#levelSurvivors();
       if (this.#plan.restores) await this.#install(this.#plan.restores.detach);
       await this.#order(target, 'feed');
-      const attached = await Promise.all(standbys.map((node) => this.#attach(node)));
+      const attached = (await Promise.all(standbys.map((node) => this.#attach(node)))).flat();
+      this.#requirePlannedDurability(attached);
 
       this.#update({ state: 'decided' });
       await Promise.allSettled(this.#keepers.map((node) => this.#order(node, 'record')));
       await this.#step('promote', target, () => this.#order(target, 'promote'));
-      const { epoch = 0, degraded } = await this.#step('fence', target, () =>
-        this.#order(target, 'fence', { standbys: attached.flat() }),
+      const {
+        epoch = 0,
+        degraded,
+        published,
+      } = await this.#step('fence', target, () =>
+        this.#order(target, 'fence', { standbys: attached }),
       );
       this.#update({
         epoch,
@@ -69,18 +76,22 @@ export class FailoverRun {
           ? ['durability is degraded until the missing standbys have caught up']
           : [],
       });
-      await this.#step('sequences', target, () =>
-        this.#ports.advanceSequences(target, epoch).then(requirePassed),
-      );
-      await this.#step('verify', target, () =>
-        this.#ports.verify(target, epoch).then(requirePassed),
-      );
+      if (!published) {
+        await this.#step('sequences', target, () =>
+          this.#ports.advanceSequences(target, epoch).then(requirePassed),
+        );
+        await this.#step('verify', target, () =>
+          this.#ports.verify(target, epoch).then(requirePassed),
+        );
+      }
       await this.#step('publish', target, () => this.#order(target, 'publish'));
       this.#update({ state: 'switched', finished_at: new Date().toISOString() });
     } catch (error) {
       this.#update({ error: (error as Error).message });
     }
-    await Promise.allSettled(this.#keepers.map((node) => this.#order(node, 'record')));
+    // One that lost the race must not take the keepers that the winner has yet to reach.
+    if (recorded)
+      await Promise.allSettled(this.#keepers.map((node) => this.#order(node, 'record')));
     return this.#operation;
   }
 
@@ -114,6 +125,16 @@ export class FailoverRun {
       await this.#order(target, 'follow', { upstream: best.node, position: best.position });
       await this.#order(target, 'detach');
     });
+  }
+
+  /** The operator agreed to the plan's durability. Running again is their consent to less. */
+  #requirePlannedDurability(attached: readonly string[]): void {
+    const { confirming = [], resumes } = this.#plan;
+    if (resumes || confirming.length === 0 || confirming.some((node) => attached.includes(node)))
+      return;
+    throw new Error(
+      `${confirming.join(' and ')} did not attach; run again, it goes on with less durability if need be`,
+    );
   }
 
   /** A standby that cannot follow is left out of the synchronous set, rather than holding everything up. */

@@ -54,7 +54,7 @@ export async function failover(options: FailoverOptions): Promise<void> {
   if (!operation) throw new Error('Admin ran no failover.');
   note(...operation.steps.map(stepLine));
   if (!isOver(operation)) {
-    const message = `${oneLine(operation.error ?? '')}.\nThe shard is not open. Mend that, then run the same command again to resume.`;
+    const message = `${oneLine(operation.error ?? '')}.\nIt is not finished. Mend that, then run the same command again to resume.`;
     throw new CommandError(EXIT.failed, 'failover_halted', message, { operation });
   }
   report(operation, () => [outcomeLine(operation)]);

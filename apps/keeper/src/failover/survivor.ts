@@ -8,7 +8,12 @@ import {
   type Operation,
 } from '@probectl/contracts';
 import { readNodeState } from '@probectl/ha-core';
-import { fenceShard, publishShard } from '@probectl/ha-core/recovery';
+import {
+  fenceShard,
+  inLocalTransaction,
+  publishShard,
+  recordOverride,
+} from '@probectl/ha-core/recovery';
 import { orderInstall } from '../backups/install-restore.ts';
 import { keepSlots } from '../node/keep-slots.ts';
 import type { ManagedNode } from '../node/managed-node.ts';
@@ -157,6 +162,17 @@ export class Survivor {
     const node = this.#node;
     const { config } = node;
     const reason = `${operation.restored_to ? 'restore' : operation.kind} ${operation.id}`;
+    const state = await this.#session.use(signal, readNodeState);
+    const fenced = state?.promotionReason === reason ? state : undefined;
+    if (fenced?.mode === 'open') {
+      return {
+        epoch: fenced.term.epoch,
+        degraded: fenced.synchronousOverride !== undefined,
+        published: true,
+      };
+    }
+    // An earlier order to rejoin must not license discarding what this node is about to acknowledge.
+    node.record.update({ rejoin: undefined, rewound: undefined });
     const override = planOverride(config.shard, config.node, standbys);
     // Commits that wait for the lost standbys hold the barrier, and more may come until it is ours.
     using _ = setInterval(
@@ -167,23 +183,19 @@ export class Survivor {
       50,
     );
     const epoch = await this.#session.use(signal, async (client) => {
-      const state = await readNodeState(client);
-      const raised =
-        state?.promotionReason === reason
-          ? state.term.epoch
-          : await fenceShard(client, {
-              region: regionOfNode(config.node),
-              actor: operation.actor.name,
-              reason,
-              highestEpoch: operation.from_epoch,
-              supersedes: operation.supersedes,
-            });
-      await client.query('BEGIN READ WRITE; SET LOCAL synchronous_commit = local');
-      await client.query('UPDATE public.cluster_state SET synchronous_override = $1', [
-        override ?? null,
-      ]);
-      await client.query('COMMIT');
-      return raised;
+      if (fenced) {
+        await inLocalTransaction(client, () => recordOverride(client, override));
+        return fenced.term.epoch;
+      }
+      return fenceShard(client, {
+        region: regionOfNode(config.node),
+        actor: operation.actor.name,
+        reason,
+        expectEpoch: state?.term.epoch,
+        highestEpoch: operation.from_epoch,
+        supersedes: operation.supersedes,
+        synchronousOverride: override,
+      });
     });
     await keepDurability(node, override, signal);
     return { epoch, degraded: override !== undefined };

@@ -62,7 +62,7 @@ export class ManagedNode {
     }
     this.status.setGate({ kind: 'open' });
     this.role = 'primary';
-    this.record.update({ upstream: undefined });
+    this.record.update({ upstream: undefined, rejoin: undefined, rewound: undefined });
   }
 
   /** The terms whose primaries are known to have handed over everything they acknowledged. */

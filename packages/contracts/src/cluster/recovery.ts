@@ -71,6 +71,7 @@ export const failoverOrderReplySchema = z.object({
   epoch: z.int().optional(),
   position: z.string().optional(),
   degraded: z.boolean().optional(),
+  published: z.boolean().optional().describe('An earlier run got as far as opening the shard'),
   saved_to: z.string().optional(),
 });
 export type FailoverOrderReply = z.output<typeof failoverOrderReplySchema>;

@@ -1,4 +1,11 @@
 export { inspectHosts, withPromotedPrimary, type HostState } from './hosts.ts';
 export { advanceSequences, type AdvancedSequence } from './sequences.ts';
-export { fenceShard, publishShard, StepRefusedError, type FenceRequest } from './steps.ts';
+export {
+  fenceShard,
+  inLocalTransaction,
+  publishShard,
+  recordOverride,
+  StepRefusedError,
+  type FenceRequest,
+} from './steps.ts';
 export { verifyShard, type Finding } from './verify.ts';

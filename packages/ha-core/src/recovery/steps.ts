@@ -16,6 +16,8 @@ export interface FenceRequest {
   /** The highest epoch seen anywhere, and the terms that the new one overrules. */
   readonly highestEpoch?: number;
   readonly supersedes?: readonly string[];
+  /** Recorded with the term, so that no standby can show the one without the other. */
+  readonly synchronousOverride?: readonly string[];
 }
 
 /** The state of a promoted node at the expected epoch. */
@@ -53,21 +55,26 @@ export async function inLocalTransaction<T>(client: Queryable, work: () => Promi
 export async function fenceShard(client: Queryable, request: FenceRequest): Promise<number> {
   const { region, actor, reason, expectEpoch, highestEpoch = 0, supersedes = [] } = request;
   const { term } = await requirePrimary(client, expectEpoch);
-  const { rows } = await inLocalTransaction(client, () =>
-    client.query<{ epoch: string }>(
+  const overruled = supersedes.filter((id) => id !== term.id && !term.ancestors.includes(id));
+  return inLocalTransaction(client, async () => {
+    const { rows } = await client.query<{ epoch: string }>(
       `SELECT public.cluster_promote($1, $2, open => false, reason => $3, actor => $4,
          supersedes => $5, expect_epoch => $6) AS epoch`,
-      [
-        region,
-        highestEpoch,
-        reason,
-        actor,
-        supersedes.filter((id) => id !== term.id && !term.ancestors.includes(id)),
-        term.epoch,
-      ],
-    ),
-  );
-  return Number(rows[0]?.epoch);
+      [region, highestEpoch, reason, actor, overruled, term.epoch],
+    );
+    await recordOverride(client, request.synchronousOverride);
+    return Number(rows[0]?.epoch);
+  });
+}
+
+/** Notes which standbys confirm commits in place of the usual ones, or that the usual ones do. */
+export async function recordOverride(
+  client: Queryable,
+  standbys: readonly string[] | undefined,
+): Promise<void> {
+  await client.query('UPDATE public.cluster_state SET synchronous_override = $1', [
+    standbys ?? null,
+  ]);
 }
 
 /** Opens a fenced shard to writes. Verify it first. Gives its epoch. */
