@@ -69,7 +69,7 @@ function lastSight({ seen }: Sight): string {
 }
 
 /** A replicated watermark proves that everything before it is here, so its age is an upper bound. */
-function estimateLag({ seen }: Sight, source: Seen, why: string): Loss {
+function estimateLag({ seen, ageMs }: Sight, source: Seen, why: string): Loss {
   const age = source.server.watermark_age_seconds;
   if (age === undefined)
     return { kind: 'unknown', why: `${why}, and ${source.node} has no watermark to measure from` };
@@ -77,10 +77,10 @@ function estimateLag({ seen }: Sight, source: Seen, why: string): Loss {
     last
       ? [
           Number(lsnToBytes(last.lsn) - positionOf(source)) +
-            (last.bytes_per_second * last.age_ms) / 1_000,
+            (last.bytes_per_second * (last.age_ms + ageMs)) / 1_000,
         ]
       : [],
   );
   const bytes = amounts.length > 0 ? Math.ceil(Math.max(0, ...amounts)) : undefined;
-  return { kind: 'estimate', why, seconds: Math.ceil(age * 10) / 10, bytes };
+  return { kind: 'estimate', why, seconds: Math.ceil(age * 10 + ageMs / 100) / 10, bytes };
 }

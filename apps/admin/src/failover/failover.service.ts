@@ -48,7 +48,13 @@ export class FailoverService {
   async failover(request: FailoverRequest): Promise<FailoverReply> {
     const shard = this.keepers.managed(request.shard);
     const wanted = this.keepers.nodesAt(shard, request.to);
-    const sight = lookAt(await this.keepers.ask(shard), this.cluster.shard(shard.name).terms());
+    const askedAtMs = performance.now();
+    const answers = await this.keepers.ask(shard);
+    const sight = lookAt(
+      answers,
+      this.cluster.shard(shard.name).terms(),
+      performance.now() - askedAtMs,
+    );
     if (wanted.every((node) => sight.silent.includes(node))) {
       // A 5xx, so that the CLI asks the next admin, which may be on the other side of a partition.
       const detail = `No keeper of ${request.to} answers the admin in ${this.config.region}.`;

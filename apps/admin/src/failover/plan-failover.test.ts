@@ -29,7 +29,7 @@ const waitingPrimary = (server?, report?) =>
   heard('primary', { synchronous_standby_names: 'ANY 1 (eu)', ...server }, report);
 
 /** Nodes that are left out are silent. */
-function plan(reports, request = {}, { replication = 'sync', busTerms = [] } = {}) {
+function plan(reports, request = {}, { replication = 'sync', busTerms = [], ageMs = 0 } = {}) {
   const names = [US1, US2, EU1, EU2];
   const shard: any = { name: 'main', replication, nodes: names.map((name) => ({ name })) };
   const answers: any = names.map((node) =>
@@ -37,7 +37,7 @@ function plan(reports, request = {}, { replication = 'sync', busTerms = [] } = {
       ? { node, kind: 'heard', report: { node, ...reports[node] } }
       : { node, kind: 'silent', why: 'no answer' },
   );
-  const { plan, refusals } = planFailover(shard, lookAt(answers, busTerms), {
+  const { plan, refusals } = planFailover(shard, lookAt(answers, busTerms, ageMs), {
     to: 'eu',
     attest_isolated: true,
     ...request,
@@ -135,6 +135,8 @@ test('under async the loss is estimated from the watermark and the last sight of
     seconds: 3.2,
     bytes: 200,
   });
+  const late = plan(reports, {}, { replication: 'async', ageMs: 2_000 });
+  expect(late.loss).toMatchObject({ seconds: 5.2, bytes: 300 });
   expect(plan(europe, {}, { replication: 'async' }).loss.kind).toBe('unknown');
 });
 

@@ -25,6 +25,8 @@ export interface Seen {
 /** What can be made out of a shard, with any part of it down. */
 export interface Sight {
   readonly answers: readonly KeeperAnswer[];
+  /** How old the answers may be, after the wait for those that never came. */
+  readonly ageMs: number;
   /** The most advanced first. */
   readonly seen: readonly Seen[];
   /** Nodes whose keeper does not answer. Any of them may be running. */
@@ -41,7 +43,11 @@ export function asTerm({ shard_id, epoch, id, ancestors }: KeeperTerm): Term {
   return { shardId: shard_id, epoch, id, ancestors };
 }
 
-export function lookAt(answers: readonly KeeperAnswer[], heardTerms: readonly Term[]): Sight {
+export function lookAt(
+  answers: readonly KeeperAnswer[],
+  heardTerms: readonly Term[],
+  ageMs = 0,
+): Sight {
   const reports = reportsOf(answers);
   const seen = reports
     .flatMap((report): Seen[] => {
@@ -63,6 +69,7 @@ export function lookAt(answers: readonly KeeperAnswer[], heardTerms: readonly Te
       : undefined;
   return {
     answers,
+    ageMs,
     seen,
     silent: answers.filter(({ kind }) => kind !== 'heard').map(({ node }) => node),
     highestEpoch: Math.max(highestEpochOf(reports) ?? 0, ...terms.map(({ epoch }) => epoch)),
