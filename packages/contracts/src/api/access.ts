@@ -29,6 +29,5 @@ export const agentViewSchema = z.object({
   last_result_at: z.iso.datetime().nullable(),
   reports_to: z.string().nullable().describe('The region that has its newest result'),
 });
-export type AgentView = z.output<typeof agentViewSchema>;
 export const agentPageSchema = pageSchema(agentViewSchema).extend(coverageShape);
 export type AgentPage = z.output<typeof agentPageSchema>;

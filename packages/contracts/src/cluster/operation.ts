@@ -16,7 +16,6 @@ export const OPERATION_STATES = [
   'superseded',
   'switched',
 ] as const;
-export type OperationState = (typeof OPERATION_STATES)[number];
 
 const stepSchema = z.object({
   name: z.string(),
