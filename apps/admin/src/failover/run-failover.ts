@@ -4,6 +4,7 @@
  * can be repeated, so a failover that was interrupted is simply run again.
  */
 import {
+  attemptStep,
   lsnToBytes,
   type FailoverOrder,
   type FailoverOrderReply,
@@ -164,15 +165,7 @@ export class FailoverRun {
         ],
       });
     };
-    try {
-      const value = await task();
-      end();
-      return value;
-    } catch (cause) {
-      const { message } = cause as Error;
-      end(message);
-      throw new Error(`${name}${node ? ` on ${node}` : ''} failed: ${message}`, { cause });
-    }
+    return attemptStep({ name, node }, task, end);
   }
 
   #update(change: Partial<Operation>): void {

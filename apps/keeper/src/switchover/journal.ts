@@ -1,4 +1,4 @@
-import type { Operation, OperationStep } from '@probectl/contracts';
+import { attemptStep, type Operation, type OperationStep } from '@probectl/contracts';
 import type { Surroundings } from './ports.ts';
 
 /** One operation's record, as the keeper that runs it writes it. */
@@ -52,15 +52,7 @@ export class Journal {
       };
       this.update({ steps });
     };
-    try {
-      const value = await task();
-      end();
-      return value;
-    } catch (cause) {
-      const { message } = cause as Error;
-      end(message);
-      throw new Error(`${name}${node ? ` on ${node}` : ''} failed: ${message}`, { cause });
-    }
+    return attemptStep(step, task, end);
   }
 
   #since(startedAtMs: number): number {

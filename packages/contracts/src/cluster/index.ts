@@ -1,4 +1,5 @@
 export * from './ask-keeper.ts';
+export * from './attempt-step.ts';
 export * from './cluster-status.ts';
 export * from './current-primary.ts';
 export * from './keeper-report.ts';
