@@ -58,7 +58,8 @@ test(
 test(
   'a restarted primary serves reads and replicates, but is closed until every peer confirms',
   async () => {
-    await us1.query('ALTER SYSTEM SET default_transaction_read_only = off', 'postgres');
+    for (const name of ['default_transaction_read_only', 'restart_after_crash', 'jit'])
+      await us1.query(`ALTER SYSTEM SET ${name} = off`, 'postgres');
     await Promise.all([us1.stop(), us2.stop()]);
 
     await us1
@@ -71,6 +72,9 @@ test(
     // It was closed from its first moment, and not by a reload afterwards.
     expect(us1.output).not.toMatch(/default_transaction_read_only\W+changed to \W+on\b/);
     expect(await us1.query('SELECT FROM notes')).toEqual([]);
+    expect(
+      await us1.query(`SELECT name FROM pg_settings WHERE sourcefile ~ 'auto.conf$'`, 'postgres'),
+    ).toEqual([{ name: 'jit' }]);
 
     us2.start();
     await us1.open();

@@ -11,7 +11,7 @@ import { quoteParameter, quoteSetting } from './quote.ts';
 import { tlsParameters, tlsSettings } from './tls.ts';
 
 const KEEPERS_OWN =
-  /^\s*(?:default_transaction_read_only|synchronous_standby_names|primary_conninfo|primary_slot_name|sync_replication_slots|synchronized_standby_slots)\b.*\n?/gim;
+  /^\s*(?:default_transaction_read_only|synchronous_standby_names|primary_conninfo|primary_slot_name|sync_replication_slots|synchronized_standby_slots|restart_after_crash)\b.*\n?/gim;
 
 export interface NodeSettings {
   readonly isStandby: boolean;
