@@ -46,6 +46,14 @@ describe('the frame', () => {
     }
   });
 
+  test('a failover does not wait for the schemas of checks to load', async () => {
+    const { stderr } = await probectl('cluster failover --to eu-west', {
+      env: { NODE_DEBUG: 'esm' },
+    });
+    expect(stderr).toContain('contracts/dist/cluster/operation.js');
+    expect(stderr.includes('contracts/dist/checks/')).toBe(false);
+  });
+
   test('every command that acts has examples', () => {
     const leaves = (command: Command): Command[] =>
       command.commands.length > 0 ? command.commands.flatMap(leaves) : [command];

@@ -8,7 +8,7 @@ import {
   UNCONFINED,
   validate,
   wrongRegionSchema,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import type { z } from 'zod';
 import { CommandError, EXIT } from '../command/failure.ts';
 import { describeNetworkError, firstAnswering } from './first-answering.ts';

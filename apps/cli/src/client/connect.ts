@@ -1,4 +1,4 @@
-import { caFileSchema, readEnvironment, trustAuthorities } from '@probectl/contracts';
+import { caFileSchema, readEnvironment, trustAuthorities } from '@probectl/contracts/core';
 import { readStackFile } from '@probectl/devstack/stack-file';
 import { z } from 'zod';
 import { note } from '../terminal/output.ts';

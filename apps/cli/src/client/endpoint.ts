@@ -1,4 +1,4 @@
-import { baseUrlSchema, commaList, isLoopbackUrl, readEnvironment } from '@probectl/contracts';
+import { baseUrlSchema, commaList, isLoopbackUrl, readEnvironment } from '@probectl/contracts/core';
 import { z } from 'zod';
 import { CommandError, EXIT } from '../command/failure.ts';
 import type { Endpoint } from './client.ts';

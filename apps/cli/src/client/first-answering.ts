@@ -1,4 +1,4 @@
-import { pause } from '@probectl/contracts';
+import { pause } from '@probectl/contracts/core';
 
 /** How long a URL has to itself before the next is asked too. */
 const HEAD_START_MS = 400;

@@ -1,4 +1,4 @@
-import { LIMITS } from '@probectl/contracts';
+import { LIMITS } from '@probectl/contracts/core';
 import { z } from 'zod';
 import { CommandError, EXIT } from '../command/failure.ts';
 import { note } from '../terminal/output.ts';

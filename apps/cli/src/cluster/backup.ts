@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { backupReplySchema, type BackupReply } from '@probectl/contracts';
+import { backupReplySchema, type BackupReply } from '@probectl/contracts/core';
 import { connectToAdmin } from '../client/connect.ts';
 import { CommandError, EXIT } from '../command/failure.ts';
 import { note, report } from '../terminal/output.ts';

@@ -6,7 +6,7 @@ import {
   type FailoverReply,
   type JointFailoverReply,
   type Loss,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import { z } from 'zod';
 import { connectToAdmin } from '../client/connect.ts';
 import { Refusal } from '../client/refusal.ts';

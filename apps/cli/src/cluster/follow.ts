@@ -5,7 +5,7 @@ import {
   MAIN_SHARD,
   operationSchema,
   type Operation,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import type { Client } from '../client/client.ts';
 import { CommandError, EXIT } from '../command/failure.ts';
 import { note, report } from '../terminal/output.ts';

@@ -3,7 +3,7 @@ import {
   durationMs,
   operationReplySchema,
   type OperationKind,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import { connectToAdmin } from '../client/connect.ts';
 import { Refusal } from '../client/refusal.ts';
 import { checked } from '../command/checked.ts';

@@ -1,4 +1,9 @@
-import type { Operation, OperationKind, OperationStep, SwitchoverPlan } from '@probectl/contracts';
+import type {
+  Operation,
+  OperationKind,
+  OperationStep,
+  SwitchoverPlan,
+} from '@probectl/contracts/core';
 import { elapsed, moment } from '../terminal/measures.ts';
 import { table } from '../terminal/table.ts';
 import { oneLine, paint, type Line } from '../terminal/text.ts';

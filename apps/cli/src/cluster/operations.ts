@@ -1,4 +1,4 @@
-import { operationListSchema, operationSchema } from '@probectl/contracts';
+import { operationListSchema, operationSchema } from '@probectl/contracts/core';
 import { z } from 'zod';
 import { connectToAdmin } from '../client/connect.ts';
 import { checked } from '../command/checked.ts';

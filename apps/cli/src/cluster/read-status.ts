@@ -1,4 +1,4 @@
-import { clusterStatusSchema, type ClusterStatus } from '@probectl/contracts';
+import { clusterStatusSchema, type ClusterStatus } from '@probectl/contracts/core';
 import type { Client } from '../client/client.ts';
 
 /** One admin's view, with each silo elsewhere as an admin there sees it. Those that none sees stay in `elsewhere`. */

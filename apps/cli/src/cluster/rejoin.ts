@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { rejoinReplySchema, type RejoinReply, type RejoinRequest } from '@probectl/contracts';
+import { rejoinReplySchema, type RejoinReply, type RejoinRequest } from '@probectl/contracts/core';
 import type { Client } from '../client/client.ts';
 import { connectToAdmin } from '../client/connect.ts';
 import { CommandError, EXIT } from '../command/failure.ts';

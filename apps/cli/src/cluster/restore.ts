@@ -4,7 +4,7 @@ import {
   restoreReplySchema,
   restoreTimeSchema,
   type RestoreReply,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import { connectToAdmin } from '../client/connect.ts';
 import { checked } from '../command/checked.ts';
 import { CommandError, EXIT } from '../command/failure.ts';

@@ -1,4 +1,4 @@
-import { slugSchema } from '@probectl/contracts';
+import { slugSchema } from '@probectl/contracts/core';
 import { checked } from '../command/checked.ts';
 import { usageError } from '../command/failure.ts';
 

@@ -4,7 +4,7 @@ import {
   type StepName,
   type StepRequest,
   type StepResult,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import { connectToAdmin } from '../client/connect.ts';
 import { checked } from '../command/checked.ts';
 import { CommandError, EXIT, usageError } from '../command/failure.ts';

@@ -1,11 +1,11 @@
-import { backupUrlsVariable } from '@probectl/contracts';
+import { backupUrlsVariable } from '@probectl/contracts/core';
 import type {
   ClusterShardStatus,
   ClusterStatus,
   NodeStatus,
   Skew,
   TelemetryStanding,
-} from '@probectl/contracts';
+} from '@probectl/contracts/core';
 import { bytes, seconds } from '../terminal/measures.ts';
 import { table } from '../terminal/table.ts';
 import { oneLine, paint, type Line, type Span } from '../terminal/text.ts';

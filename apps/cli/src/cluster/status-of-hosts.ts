@@ -1,4 +1,4 @@
-import type { ClusterStatus, NodeStatus } from '@probectl/contracts';
+import type { ClusterStatus, NodeStatus } from '@probectl/contracts/core';
 import { explainRefusal } from '@probectl/ha-core';
 import { inspectHosts, type HostState } from '@probectl/ha-core/recovery';
 import { CommandError, EXIT } from '../command/failure.ts';

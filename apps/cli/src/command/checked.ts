@@ -1,4 +1,4 @@
-import { formatPath, validate } from '@probectl/contracts';
+import { formatPath, validate } from '@probectl/contracts/core';
 import type { z } from 'zod';
 import { usageError } from './failure.ts';
 
