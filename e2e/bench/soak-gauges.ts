@@ -20,7 +20,8 @@ const RECORD_TABLES = '^(audit_events|incident)';
 /** The first that matches a file's path in the stack's folder says what it counts towards. */
 const FILES: readonly (readonly [RegExp, Resource | undefined, string])[] = [
   [/\/pg_wal\//, 'WAL', 'every node'],
-  [/\/postgres\/base\//, undefined, 'tables, which the database is asked about'],
+  // While a node is rewound, its data folder has another name.
+  [/\/postgres[^/]*\/base\//, undefined, 'tables, which the database is asked about'],
   [/\/postgres-\d+\//, 'disk', "keepers and PostgreSQL's other files"],
   [/\/nats\//, 'disk', 'NATS'],
   [/\/ingest-\d+\//, 'disk', 'results'],
@@ -30,10 +31,9 @@ const FILES: readonly (readonly [RegExp, Resource | undefined, string])[] = [
   [/./, 'disk', 'other files'],
 ];
 
-export async function readGauges(stack: LocalStack): Promise<Reading[]> {
+export async function readServers(stack: LocalStack): Promise<Reading[]> {
   return [
     ...(await readProcesses(stack)),
-    ...(await readFiles(stack)),
     // The node may be restarting, after a switchover.
     ...(await waitFor('the sizes of the tables', () => readTables(stack), { timeoutMs: 120_000 })),
   ];
@@ -74,7 +74,7 @@ async function descendants(pid: number): Promise<number[]> {
   return [...children, ...(await Promise.all(children.map(descendants))).flat()];
 }
 
-async function readFiles({ dir }: LocalStack): Promise<Reading[]> {
+export async function readFiles({ dir }: LocalStack): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const path of await filesUnder(dir)) {
     const [, resource, part = ''] = FILES.find(([rule]) => rule.test(relative(dir, path))) ?? [];

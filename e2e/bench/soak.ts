@@ -3,11 +3,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, type BenchOptions, type Finding } from './finding.ts';
 import { LocalStack } from './local-stack.ts';
-import { readGauges, type Reading, type Resource } from './soak-gauges.ts';
+import { readFiles, readServers, type Reading, type Resource } from './soak-gauges.ts';
 import { SoakLoad, type Tally } from './soak-load.ts';
 
 const MINUTES = 30;
-const READING_EVERY_MS = 10_000;
+const SERVERS_EVERY_MS = 10_000;
+/** Files peak for a moment, as when a backup is whole and the one before has yet to go. */
+const FILES_EVERY_MS = 1_000;
 const RETENTION_MS = 3_600_000;
 const SETTINGS = {
   PROBECTL_RETENTION: `${RETENTION_MS}ms`,
@@ -35,21 +37,29 @@ export async function* run({ samples: minutes = MINUTES }: BenchOptions): AsyncI
     const past = await load.prepare(RETENTION_MS);
     yield { what: 'Results stored beforehand', measured: past.toLocaleString('en') };
     const signal = AbortSignal.timeout(minutes * 60_000);
-    const [rounds] = await Promise.all([readUntil(stack, signal), load.run(signal)]);
+    const [servers, files] = await Promise.all([
+      readUntil(signal, SERVERS_EVERY_MS, () => readServers(stack)),
+      readUntil(signal, FILES_EVERY_MS, () => readFiles(stack)),
+      load.run(signal),
+    ]);
     yield* describeLoad(load.tally, minutes * 60);
     const crashes = Object.values(stack.file.processes).reduce((n, one) => n + one.crashes, 0);
     yield { what: 'Crashes', measured: `${crashes}`, target: { text: 'none', met: crashes === 0 } };
-    yield* judge(rounds, load.tally);
+    for (const rounds of [servers, files]) yield* judge(rounds, load.tally);
   } finally {
     await stack.down();
   }
 }
 
-async function readUntil(stack: LocalStack, signal: AbortSignal): Promise<Reading[][]> {
+async function readUntil(
+  signal: AbortSignal,
+  everyMs: number,
+  read: () => Promise<Reading[]>,
+): Promise<Reading[][]> {
   const rounds: Reading[][] = [];
   while (!signal.aborted) {
-    rounds.push(await readGauges(stack));
-    await sleep(READING_EVERY_MS, undefined, { signal }).catch(() => {});
+    rounds.push(await read());
+    await sleep(everyMs, undefined, { signal }).catch(() => {});
   }
   return rounds;
 }
