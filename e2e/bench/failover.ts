@@ -1,4 +1,5 @@
 // With the primary dead: the time from the operator's command to the first acknowledged write.
+import { operationSchema } from '@probectl/contracts';
 import { waitFor } from '@probectl/devstack/testing';
 import { startHaproxy } from '../peers/haproxy.ts';
 import { LOWEST_TTL_SECONDS, type Member } from '../peers/patroni-config.ts';
@@ -10,13 +11,42 @@ import { underWrites, type Store } from './writers.ts';
 
 const TARGET_RATIO = 2;
 const LEAD_MS = 2_000;
+const FAIL_OVER = [
+  'cluster',
+  'failover',
+  '--to',
+  'eu-west',
+  '--attest-isolated',
+  '--yes',
+  '--json',
+];
+
+/** Each is counted from the start of the command. */
+interface Sample {
+  readonly firstStepMs: number;
+  readonly publishedMs: number;
+  readonly firstWriteMs: number;
+}
 
 export async function* run({ samples = 3 }: BenchOptions): AsyncIterable<Finding> {
   const peer = await failOverPatroni(samples);
   yield times(`Patroni, just after the kill (ttl ${LOWEST_TTL_SECONDS} s)`, peer.waiting);
   yield times('Patroni, paused until its leader key has expired', peer.expired);
-  const ours = await failOverOurs(samples);
+  const taken = await failOverOurs(samples);
+  const ours = taken.map(({ firstWriteMs }) => firstWriteMs);
   yield times('probectl, just after the kill', ours);
+  yield times(
+    '  until its first step',
+    taken.map((one) => one.firstStepMs),
+  );
+  yield times(
+    '  the steps',
+    taken.map((one) => one.publishedMs - one.firstStepMs),
+  );
+  yield times(
+    '  from then to the first write',
+    taken.map((one) => one.firstWriteMs - one.publishedMs),
+  );
 
   const ratio = (theirs: number[]): number => median(theirs) / median(ours);
   const least = Math.min(ratio(peer.waiting), ratio(peer.expired));
@@ -27,22 +57,29 @@ export async function* run({ samples = 3 }: BenchOptions): AsyncIterable<Finding
   };
 }
 
-async function failOverOurs(samples: number): Promise<number[]> {
+async function failOverOurs(samples: number): Promise<Sample[]> {
   const stack = await LocalStack.up();
-  const taken: number[] = [];
+  const taken: Sample[] = [];
   for (let sample = 0; sample < samples; sample++) {
     if (sample > 0) {
       await stack.run('dev', 'start', 'us-east');
       await stack.run('cluster', 'rejoin', 'us-east', '--yes');
       await stack.run('cluster', 'switchover', '--to', 'us-east', '--yes');
     }
-    taken.push(
-      await timeToFirstWrite(
-        stack.store('eu-west'),
-        () => stack.run('dev', 'kill', 'us-east'),
-        () => stack.run('cluster', 'failover', '--to', 'eu-west', '--attest-isolated', '--yes'),
-      ),
+    let [startedAtMs, printed] = [NaN, ''];
+    const firstWriteMs = await timeToFirstWrite(
+      stack.store('eu-west'),
+      () => stack.run('dev', 'kill', 'us-east'),
+      async () => {
+        startedAtMs = Date.now();
+        printed = await stack.run(...FAIL_OVER);
+      },
     );
+    const edges = operationSchema.parse(JSON.parse(printed)).steps.flatMap((step) => {
+      const fromMs = Date.parse(step.started_at) - startedAtMs;
+      return [fromMs, fromMs + (step.duration_ms ?? 0)];
+    });
+    taken.push({ firstStepMs: Math.min(...edges), publishedMs: Math.max(...edges), firstWriteMs });
   }
   await stack.down();
   return taken;
