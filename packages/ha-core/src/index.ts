@@ -27,5 +27,5 @@ export { Shard } from './shard.ts';
 export type { NodeStatus, ShardStatus } from './status.ts';
 export type { Pass } from './transactions/pass.ts';
 export type { ReadOptions } from './transactions/reader.ts';
-export type { Transaction } from './transactions/transaction.ts';
+export type { QueryOptions, Transaction } from './transactions/transaction.ts';
 export type { WriteOptions } from './transactions/writer.ts';

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import type { Sql } from './statement-names.ts';
 
 /** SQL with no parameters. With `keep` it is parsed once a session, and named by its own short text. */
 export interface Statement {
@@ -20,7 +21,7 @@ interface Submission {
 }
 type Callback = (error: Error | null, result: pg.QueryResult) => void;
 const Query = pg.Query as unknown as new (
-  text: string,
+  sql: Sql,
   values: unknown[],
   callback: Callback,
 ) => Submission;
@@ -36,8 +37,8 @@ export class PrecededQuery extends Query {
   readonly #preamble: Preamble;
   #unfinished: number;
 
-  constructor(preamble: Preamble, text: string, values: unknown[], callback: Callback) {
-    super(text, values, callback);
+  constructor(preamble: Preamble, sql: Sql, values: unknown[], callback: Callback) {
+    super(sql, values, callback);
     this.#preamble = preamble;
     this.#unfinished = preamble.length;
   }

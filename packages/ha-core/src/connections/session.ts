@@ -2,6 +2,7 @@ import pg from 'pg';
 import { abortable } from '../waiting/deadline.ts';
 import type { Endpoint } from './host-list.ts';
 import { PrecededQuery, type Preamble } from './preceded-query.ts';
+import { StatementNames, type Sql } from './statement-names.ts';
 
 export interface Queryable {
   query<Row extends pg.QueryResultRow = pg.QueryResultRow>(
@@ -16,6 +17,7 @@ export interface Queryable {
  */
 export class Session implements Queryable {
   readonly client: pg.Client;
+  readonly names = new StatementNames();
   /** Why this session can no longer be used. */
   failure: unknown;
   /** Set once the server has the fence's settings for this timeout, and its gate query prepared. */
@@ -60,26 +62,13 @@ export class Session implements Queryable {
   }
 
   query<Row extends pg.QueryResultRow = pg.QueryResultRow>(
-    text: string,
+    sql: Sql,
     values?: unknown[],
   ): Promise<pg.QueryResult<Row>> {
     return new Promise((resolve, reject) => {
       if (!this.usable) throw this.failure;
-      this.client.query<Row>(text, values ?? [], (error: Error | null, result) => {
+      this.client.query<Row>(sql as string, values ?? [], (error: Error | null, result) => {
         this.#lastQueryFailed = Boolean(error);
-        if (error) reject(error);
-        else resolve(result);
-      });
-    });
-  }
-
-  /** As `query`, but the server plans it only once. Not for a session that leads to a pooler. */
-  queryNamed<Row extends pg.QueryResultRow>(
-    name: string,
-    text: string,
-  ): Promise<pg.QueryResult<Row>> {
-    return new Promise((resolve, reject) => {
-      this.client.query<Row>({ name, text }, (error: Error | null, result) => {
         if (error) reject(error);
         else resolve(result);
       });
@@ -96,12 +85,12 @@ export class Session implements Queryable {
   /** As `query`, in one round trip with `preamble`. `onPreamble` gets its rows before this settles. */
   queryAfter(
     preamble: Preamble,
-    text: string,
+    sql: Sql,
     values: unknown[],
     onPreamble: (rows: readonly unknown[]) => void,
   ): Promise<pg.QueryResult> {
     return new Promise((resolve, reject) => {
-      const query = new PrecededQuery(preamble, text, values, (error, result) => {
+      const query = new PrecededQuery(preamble, sql, values, (error, result) => {
         this.#lastQueryFailed = Boolean(error);
         onPreamble(query.preambleRows);
         if (error) reject(error);

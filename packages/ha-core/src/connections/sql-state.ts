@@ -25,6 +25,12 @@ export function provesRollback(error: unknown): boolean {
   return /^(2|4(?!0003)|P0)/.test(sqlState(error) ?? '');
 }
 
+/** A prepared statement is gone, or its result has other columns since a migration. */
+export function isStaleStatement(error: unknown): boolean {
+  const routine = error instanceof pg.DatabaseError ? error.routine : undefined;
+  return sqlState(error) === '26000' || routine === 'RevalidateCachedQuery';
+}
+
 /** A table or function that the fence needs does not exist. */
 export function isMissingObject(error: unknown): boolean {
   return /^(42P01|42883)$/.test(sqlState(error) ?? '');

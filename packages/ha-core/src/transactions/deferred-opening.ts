@@ -1,6 +1,7 @@
 import type { QueryResult } from 'pg';
 import type { Statement } from '../connections/preceded-query.ts';
 import type { Session } from '../connections/session.ts';
+import type { Sql } from '../connections/statement-names.ts';
 import { PREPARED_GATE } from '../fence/schema.ts';
 
 /**
@@ -23,13 +24,13 @@ export class DeferredOpening {
   }
 
   /** Runs a query in the transaction, opening that first. */
-  query(text: string, values?: unknown[]): Promise<QueryResult> {
+  query(sql: Sql, values?: unknown[]): Promise<QueryResult> {
     // Without parameters the text may hold several statements, which that protocol does not allow.
     if (this.#opened || !Array.isArray(values) || values.length === 0) {
-      return this.open().then(() => this.#session.query(text, values));
+      return this.open().then(() => this.#session.query(sql, values));
     }
     const preamble = [...this.#statements, { prepared: PREPARED_GATE }];
-    const first = this.#session.queryAfter(preamble, text, values, (parts) => this.#compare(parts));
+    const first = this.#session.queryAfter(preamble, sql, values, (parts) => this.#compare(parts));
     this.#opened = first.catch(() => {});
     return first.then(
       (result) => (this.missed ? Promise.reject(missedError()) : result),

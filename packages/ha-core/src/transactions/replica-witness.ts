@@ -135,9 +135,9 @@ export class ReplicaWitness {
       READ_TIMEOUT_MS,
     );
     try {
-      const { rows } = await (direct
-        ? session.queryNamed<{ term: string }>('cluster_term', READ_TERM)
-        : session.query<{ term: string }>(READ_TERM));
+      const { rows } = await session.query<{ term: string }>(
+        direct ? session.names.of(READ_TERM) : READ_TERM,
+      );
       if (rows[0]?.term === replica.state?.term.id) return;
       const askedAt = performance.now();
       const state = await readNodeState(session);

@@ -1,14 +1,31 @@
 import type { QueryResult, QueryResultRow } from 'pg';
 import type { Rehearsal } from '../buffer/rehearsal.ts';
 import type { Queryable, Session } from '../connections/session.ts';
-import { isCancellation, isConflict, isNodeFault, sqlState } from '../connections/sql-state.ts';
+import {
+  isCancellation,
+  isConflict,
+  isNodeFault,
+  isStaleStatement,
+  sqlState,
+} from '../connections/sql-state.ts';
+import type { Sql } from '../connections/statement-names.ts';
 import type { DeferredOpening } from './deferred-opening.ts';
 import { endsTransaction, mayChangeFenceSettings } from './statement-text.ts';
+
+export interface QueryOptions {
+  /** Have the server plan this text once a session. Ignored behind a pooler. */
+  readonly prepare?: boolean;
+}
 
 /** What `work` gets. `query` is pg's, and ha-core alone begins and ends the transaction. */
 export interface Transaction extends Queryable {
   /** The shard's epoch, as this transaction sees it. */
   readonly epoch: number;
+  query<Row extends QueryResultRow = QueryResultRow>(
+    text: string,
+    values?: unknown[],
+    options?: QueryOptions,
+  ): Promise<QueryResult<Row>>;
 }
 
 /** May be run more than once, so it must have no effect outside its transaction. */
@@ -29,7 +46,7 @@ export class OpenTransaction implements Transaction {
   /** The work ended the transaction in a way that its text did not show, so it may have committed. */
   escaped = false;
   readonly #session: Session;
-  readonly #channel: { query(text: string, values?: unknown[]): Promise<QueryResult> };
+  readonly #channel: { query(sql: Sql, values?: unknown[]): Promise<QueryResult> };
   readonly #rehearsal: Rehearsal | undefined;
   #inFlight = 0;
   #over = false;
@@ -51,6 +68,7 @@ export class OpenTransaction implements Transaction {
   readonly query = async <Row extends QueryResultRow>(
     text: string,
     values?: unknown[],
+    options?: QueryOptions,
   ): Promise<QueryResult<Row>> => {
     if (this.#over) throw new Error('This transaction has ended; await every query in it.');
     if (endsTransaction(text)) {
@@ -62,11 +80,16 @@ export class OpenTransaction implements Transaction {
       // The change may outlive this transaction, so later ones here make their own settings.
       this.#session.preparedTimeoutMs = undefined;
     }
+    const { names, preparedTimeoutMs } = this.#session;
+    const named = options?.prepare && preparedTimeoutMs !== undefined;
     let result: QueryResult<Row>;
     this.#inFlight++;
     try {
-      result = await this.#channel.query(text, values);
+      result = await this.#channel.query(named ? names.of(text) : text, values);
     } catch (error) {
+      if (named) names.forget(text);
+      // The work is then run again on a new session.
+      if (named && isStaleStatement(error)) this.#session.destroy(error);
       if (sqlState(error) !== IN_FAILED_TRANSACTION) this.error = error;
       throw error;
     } finally {

@@ -2,7 +2,7 @@ import type { QuotaChoices, Role } from '@probectl/contracts';
 import type { Transaction } from '@probectl/ha-core';
 import { sql, type RawBuilder } from 'kysely';
 import { claimKey, type KeyClaim, type KeyRecord } from '../idempotency/keys.ts';
-import { tables } from '../schema/tables.ts';
+import { PREPARED, tables } from '../schema/tables.ts';
 import { putOffDeletion } from '../tenants/delete-tenant.ts';
 import { entering, enterTenantOf } from '../tenants/scope.ts';
 import { livingTenant } from '../tenants/tenants.ts';
@@ -84,7 +84,7 @@ export async function admitCaller(
     SELECT type, caller.id, "tenantId", name, role, quotas, fingerprint, reply
     FROM caller LEFT JOIN admitted ON admitted.id = caller.id LEFT JOIN claimed ON true
     WHERE "tenantId" IS NOT NULL
-  `.execute(tables(tx));
+  `.execute(tables(tx, PREPARED));
   if (!rows[0]) return undefined;
   const { fingerprint, reply, ...caller } = rows[0];
   return { caller, key: fingerprint && reply ? { fingerprint, reply } : undefined };

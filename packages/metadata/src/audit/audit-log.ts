@@ -2,7 +2,7 @@ import type { AuditEvent } from '@probectl/contracts';
 import type { Transaction } from '@probectl/ha-core';
 import { sql } from 'kysely';
 import { keepReply, type KeptReply } from '../idempotency/keys.ts';
-import { tables } from '../schema/tables.ts';
+import { PREPARED, tables } from '../schema/tables.ts';
 import { ALL_TENANTS, inScope, ofTenant } from '../tenants/scope.ts';
 
 /** Without `at`, an event takes the database's time, which orders changes made through any region. */
@@ -55,7 +55,7 @@ export async function appendAuditEvents(
            action, actor, target, details, region, deferred_at, deferred_reason
     FROM (${inScope(tx, scope, rows)}) events
     ON CONFLICT (id) DO NOTHING
-  `.execute(tables(tx));
+  `.execute(tables(tx, PREPARED));
 }
 
 export async function listAuditEvents(

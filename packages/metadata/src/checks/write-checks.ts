@@ -1,6 +1,7 @@
 import { intervalMsOf } from '@probectl/contracts';
 import type { Transaction } from '@probectl/ha-core';
 import { sql, type RawBuilder } from 'kysely';
+import { PREPARED } from '../schema/tables.ts';
 import { total } from '../tenants/counters.ts';
 import { ofTenant } from '../tenants/scope.ts';
 import { CHECK_COLUMNS, type CheckVersion, type StoredCheck } from './stored-check.ts';
@@ -54,7 +55,7 @@ export async function insertCheck(
     WHERE ${total('checks', tenantId)} + ${adding} <= ${maxChecks}
     ON CONFLICT (tenant_id, name) DO NOTHING
     RETURNING ${returned}
-  `.execute(ofTenant(tx, tenantId));
+  `.execute(ofTenant(tx, tenantId, PREPARED));
   return rows[0];
 }
 

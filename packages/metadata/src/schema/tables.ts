@@ -9,7 +9,7 @@ import type {
   QuotaChoices,
   Role,
 } from '@probectl/contracts';
-import type { Transaction } from '@probectl/ha-core';
+import type { QueryOptions, Transaction } from '@probectl/ha-core';
 import { kyselyOn } from '@probectl/ha-core/kysely';
 import type { Generated, JSONColumnType, Kysely } from 'kysely';
 
@@ -108,6 +108,9 @@ export interface NameRange {
   readonly limit: number;
 }
 
-export function tables(tx: Transaction): Kysely<Tables> {
-  return kyselyOn<Tables>(tx);
+/** For statements that nearly every mutation sends, which take longer to plan than to run. */
+export const PREPARED: QueryOptions = { prepare: true };
+
+export function tables(tx: Transaction, options?: QueryOptions): Kysely<Tables> {
+  return kyselyOn<Tables>({ ...tx, query: (text, values) => tx.query(text, values, options) });
 }

@@ -111,6 +111,25 @@ test("a request that names another tenant's id neither reads nor writes its rows
     await expect(asOurs(hasExpired)).rejects.toThrow('cannot leave');
 });
 
+test("a plan that a session kept from one tenant's request is bound by the next one's scope", async () => {
+  const mutate = (caller, tenant) =>
+    shard.write(async (tx) => {
+      await tx.query('SET LOCAL plan_cache_mode = force_generic_plan');
+      expect((await admit(tx, caller))?.caller.tenantId).toBe(caller.id);
+      await metadata.insertCheck(tx, tenant.id, aCheck('brief'), 100);
+      await metadata.appendAuditEvents(tx, [anEvent(tenant)]);
+      await metadata.deleteChecks(tx, tenant.id, ['brief']);
+      return (
+        await tx.query(
+          `SELECT FROM pg_prepared_statements WHERE generic_plans > 1 AND statement ~ 'INSERT'`,
+        )
+      ).rowCount;
+    });
+  await mutate(ours, ours);
+  expect(await mutate(theirs, theirs)).toBe(3);
+  await expect(mutate(ours, theirs)).rejects.toThrow('row-level security');
+});
+
 test('a token is found by a scan as by an index, and an unknown one leaves nothing in scope', async () => {
   for (const off of ['enable_seqscan', 'enable_indexscan']) {
     const find = (token) =>

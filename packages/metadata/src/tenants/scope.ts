@@ -5,7 +5,7 @@
  * A request is pinned to its caller's tenant by the statement that authenticates it. Other work
  * takes the scope that each of its queries names.
  */
-import type { Transaction } from '@probectl/ha-core';
+import type { QueryOptions, Transaction } from '@probectl/ha-core';
 import { sql, type Kysely, type RawBuilder } from 'kysely';
 import { tables, type Tables } from '../schema/tables.ts';
 
@@ -16,14 +16,18 @@ const PINNED = Symbol('pinned');
 const scopes = new WeakMap<Transaction, string | typeof PINNED>();
 
 /** For queries on one tenant's rows. A pinned transaction stays with its own, whichever is named. */
-export function ofTenant(tx: Transaction, tenantId: string): Kysely<Tables> {
+export function ofTenant(
+  tx: Transaction,
+  tenantId: string,
+  options?: QueryOptions,
+): Kysely<Tables> {
   return tables({
     ...tx,
     async query(text, values) {
       if (moveScope(tx, tenantId)) {
         await tx.query(`SELECT set_config('probectl.tenant', $1, true)`, [tenantId]);
       }
-      return tx.query(text, values);
+      return tx.query(text, values, options);
     },
   });
 }
