@@ -11,7 +11,8 @@ const SMALL_BATCH = 50;
 const SLICES = 5;
 const SLICE_MS = 600;
 const DRAINED_BATCHES = { native: 800, emulated: 199 };
-const OVERLOAD_SECONDS = 24;
+/** The first third is for warming up: V8 takes half a minute to settle on its heap's size. */
+const OVERLOAD_SECONDS = 90;
 const TARGETS = { acknowledge: 0.5, drain: 0.7, memory: 1.1 };
 
 const STORED = 'probectl_ingest_results_stored_total';
@@ -118,10 +119,15 @@ async function memory(region: Region): Promise<Finding> {
     await region.trimStream();
   }
   const third = OVERLOAD_SECONDS / 3;
-  const [early, late] = [median(mebibytes.slice(0, third)), median(mebibytes.slice(-third))];
+  const during = (n: number): number => median(mebibytes.slice(n * third, (n + 1) * third));
+  const thirds = [during(0), during(1), during(2)] as const;
+  const [, middle, last] = thirds;
   return {
     what: `Memory over ${OVERLOAD_SECONDS} s of overload (${(results / 1e6).toFixed(1)} million results)`,
-    measured: `${rounded(early)} MiB in the first third, ${rounded(late)} in the last, ${rounded(Math.max(...mebibytes))} at most`,
-    target: { text: `last within ${TARGETS.memory} of first`, met: late <= early * TARGETS.memory },
+    measured: `${thirds.map(rounded).join(', ')} MiB by thirds, ${rounded(Math.max(...mebibytes))} at most`,
+    target: {
+      text: `last within ${TARGETS.memory} of middle`,
+      met: last <= middle * TARGETS.memory,
+    },
   };
 }
