@@ -67,6 +67,7 @@ export class Session implements Queryable {
   ): Promise<pg.QueryResult<Row>> {
     return new Promise((resolve, reject) => {
       if (!this.usable) throw this.failure;
+      // pg takes values beside a named statement too, though its types do not say so.
       this.client.query<Row>(sql as string, values ?? [], (error: Error | null, result) => {
         this.#lastQueryFailed = Boolean(error);
         if (error) reject(error);

@@ -25,10 +25,9 @@ export function provesRollback(error: unknown): boolean {
   return /^(2|4(?!0003)|P0)/.test(sqlState(error) ?? '');
 }
 
-/** A prepared statement is gone, or its result has other columns since a migration. */
+/** Of a prepared statement that used to work: it is gone, or a migration has changed its types. */
 export function isStaleStatement(error: unknown): boolean {
-  const routine = error instanceof pg.DatabaseError ? error.routine : undefined;
-  return sqlState(error) === '26000' || routine === 'RevalidateCachedQuery';
+  return /^(26000|0A000|42(?!501))/.test(sqlState(error) ?? '');
 }
 
 /** A table or function that the fence needs does not exist. */

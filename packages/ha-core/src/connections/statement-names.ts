@@ -7,6 +7,7 @@ const MAX_NAMES = 64;
 /** The names of one session's prepared statements. */
 export class StatementNames {
   readonly #names = new Map<string, string>();
+  readonly #succeeded = new Set<string>();
   #given = 0;
 
   of(text: string): Sql {
@@ -17,7 +18,15 @@ export class StatementNames {
     return name ? { name, text } : text;
   }
 
-  /** After a failure pg may take a statement for parsed when only its preamble was. */
+  noteSuccess(text: string): void {
+    if (this.#names.has(text)) this.#succeeded.add(text);
+  }
+
+  hasSucceeded(text: string): boolean {
+    return this.#succeeded.has(text);
+  }
+
+  /** After a first run that fails, pg may take a statement for parsed when only its preamble was. */
   forget(text: string): void {
     this.#names.delete(text);
   }

@@ -8,7 +8,7 @@ afterAll(() => server.stop());
 beforeEach(async () => {
   db = await createShard(server);
   await db.sql('CREATE TABLE sums (n int UNIQUE); GRANT ALL ON sums TO app');
-  shard = openCluster({ url: db.url() }).shard;
+  shard = openCluster({ url: db.url() }, { tuning: { poolSize: 1 } }).shard;
 });
 
 const ADD = 'INSERT INTO sums VALUES ($1) RETURNING *';
@@ -47,8 +47,20 @@ test('its own error reaches the caller, and it works once that is mended', async
   await expect(addLate()).rejects.toMatchObject({ code: '42P01' });
   await db.sql('CREATE TABLE late (n int); GRANT ALL ON late TO app');
   expect(await addLate()).toEqual(session.rows);
+});
+
+test('an error in its values costs it neither its plan nor its session', async () => {
   await add(1);
   await expect(add(1)).rejects.toMatchObject({ code: '23505' });
+  await add(2);
+  expect(await shard.write(keptBy)).toEqual([{ statement: ADD, runs: 3 }]);
+});
+
+test("a migration that changes a parameter's type fails no write", async () => {
+  const remove = () => shard.write((tx) => tx.query('DELETE FROM sums WHERE n = $1', [1], prepare));
+  await remove();
+  await db.sql(`ALTER TABLE sums ALTER n TYPE text; INSERT INTO sums VALUES ('1')`);
+  expect((await remove()).rowCount).toBe(1);
 });
 
 test('a session keeps only so many', async () => {

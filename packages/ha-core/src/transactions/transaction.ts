@@ -81,21 +81,23 @@ export class OpenTransaction implements Transaction {
       this.#session.preparedTimeoutMs = undefined;
     }
     const { names, preparedTimeoutMs } = this.#session;
+    // A session is unprepared behind a pooler, and once its work may have dropped its statements.
     const named = options?.prepare && preparedTimeoutMs !== undefined;
     let result: QueryResult<Row>;
     this.#inFlight++;
     try {
       result = await this.#channel.query(named ? names.of(text) : text, values);
     } catch (error) {
-      if (named) names.forget(text);
+      if (named && !names.hasSucceeded(text)) names.forget(text);
       // The work is then run again on a new session.
-      if (named && isStaleStatement(error)) this.#session.destroy(error);
+      else if (named && isStaleStatement(error)) this.#session.destroy(error);
       if (sqlState(error) !== IN_FAILED_TRANSACTION) this.error = error;
       throw error;
     } finally {
       this.#inFlight--;
     }
     this.error = undefined;
+    if (named) names.noteSuccess(text);
     if (!this.#session.inTransaction) {
       this.#over = this.escaped = true;
       throw new Error(DO_NOT_END);

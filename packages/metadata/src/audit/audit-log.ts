@@ -55,7 +55,7 @@ export async function appendAuditEvents(
            action, actor, target, details, region, deferred_at, deferred_reason
     FROM (${inScope(tx, scope, rows)}) events
     ON CONFLICT (id) DO NOTHING
-  `.execute(tables(tx, PREPARED));
+  `.execute(tables(tx, kept ? undefined : PREPARED));
 }
 
 export async function listAuditEvents(

@@ -108,7 +108,10 @@ export interface NameRange {
   readonly limit: number;
 }
 
-/** For statements that nearly every mutation sends, which take longer to plan than to run. */
+/**
+ * For statements that nearly every mutation sends: planning them was half of the server's work. Not
+ * for one that searches a table which grows fast, as a plan made while that was small would scan it.
+ */
 export const PREPARED: QueryOptions = { prepare: true };
 
 export function tables(tx: Transaction, options?: QueryOptions): Kysely<Tables> {

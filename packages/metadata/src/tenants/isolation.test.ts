@@ -46,6 +46,7 @@ beforeAll(async () => {
   cluster = new Cluster({
     region: 'us-east',
     replicationMode: 'async',
+    tuning: { poolSize: 1 },
     shards: [{ name: 'main', url: pg.url({ user: 'service', password: 'service' }) }],
     logger: { info() {}, warn() {}, error: console.error },
   });
@@ -128,6 +129,40 @@ test("a plan that a session kept from one tenant's request is bound by the next 
   await mutate(ours, ours);
   expect(await mutate(theirs, theirs)).toBe(3);
   await expect(mutate(ours, theirs)).rejects.toThrow('row-level security');
+});
+
+test('no kept plan scans a table that has grown since it was made', async () => {
+  const scanned = async (tx) =>
+    (
+      await tx.query(`SELECT relname, seq_tup_read FROM pg_stat_xact_user_tables
+      WHERE relname IN ('idempotency_keys', 'audit_events', 'checks') ORDER BY 1`)
+    ).rows;
+  const mutate = () =>
+    shard.write(async (tx) => {
+      await tx.query('SET LOCAL plan_cache_mode = force_generic_plan');
+      const before = await scanned(tx);
+      const key = randomUUID();
+      const claim = { key, fingerprint: Buffer.of(1) };
+      const admitted = await metadata.admitCaller(tx, {
+        token: busy.token,
+        roles: ['admin'],
+        claim,
+      });
+      await metadata.insertCheck(tx, busy.id, aCheck(key), 100);
+      const kept = { tenantId: busy.id, tokenId: admitted!.caller.id, key, reply: Buffer.of(1) };
+      await metadata.appendAuditEvents(tx, [anEvent(busy)], kept);
+      return [before, await scanned(tx)];
+    });
+  const busy = await addTenant('busy');
+  await pg.query('ALTER TABLE idempotency_keys SET (autovacuum_enabled = off); ANALYZE');
+  await mutate();
+  await pg.query(`INSERT INTO idempotency_keys (tenant_id, token_id, key, fingerprint, expires_at)
+    SELECT tenant_id, token_id, n, fingerprint, expires_at
+    FROM idempotency_keys, generate_series(1, 10000) n WHERE tenant_id = '${busy.id}'`);
+  const [before, after] = await mutate();
+  await shard.write((tx) => metadata.markDeleted(tx, busy.id));
+  await shard.write((tx) => metadata.purgeTenant(tx, busy.id));
+  expect(after).toEqual(before);
 });
 
 test('a token is found by a scan as by an index, and an unknown one leaves nothing in scope', async () => {
