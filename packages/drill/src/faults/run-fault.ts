@@ -37,7 +37,10 @@ export async function runFault(
     await inject(new Scene(rig, before, fault), planned);
     fault.toMs ||= Date.now();
     const after = await awaitWhole(rig, fault.toMs);
-    return { fault: { ...fault, wholeAtMs: Date.now() }, after };
+    const wholeAtMs = Date.now();
+    // A slow request that the next fault cut off would count against this one.
+    await rig.clients.answered();
+    return { fault: { ...fault, wholeAtMs }, after };
   } catch (error) {
     rig.signal.throwIfAborted();
     fault.toMs ||= Date.now();

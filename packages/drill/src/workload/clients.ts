@@ -1,6 +1,6 @@
 import { isInDoubt, succeeded } from '../checker/evidence.ts';
 import type { LeaseRound, Read, Write } from '../history.ts';
-import { call, type Endpoint } from './call.ts';
+import { call, type CallOptions, type Endpoint } from './call.ts';
 import { repeat } from './repeat.ts';
 
 /** A writer's pause: at leisure, while a fault is about to fall, and while writes fail. */
@@ -23,6 +23,7 @@ export class Clients {
   readonly #signal: AbortSignal;
   readonly #stopping = new AbortController();
   readonly #loops: Promise<void>[];
+  readonly #inFlight = new Set<Promise<unknown>>();
   #named = 0;
   #hurriedUntilMs = 0;
 
@@ -60,6 +61,11 @@ export class Clients {
     this.#hurriedUntilMs = Date.now() + forMs;
   }
 
+  /** Resolves once every write and read sent so far has its reply, or has timed out. */
+  async answered(): Promise<void> {
+    await Promise.all(this.#inFlight);
+  }
+
   /** Resolves once every request in flight has its reply. */
   async stop(): Promise<void> {
     this.#stopping.abort();
@@ -86,10 +92,9 @@ export class Clients {
   }
 
   async #write(api: Endpoint, name: string, keyed: boolean): Promise<Write> {
-    const { request } = await call(api, '/v1/checks', {
+    const { request } = await this.#call(api, '/v1/checks', {
       body: { name, ...UNWATCHED },
       key: keyed ? name : undefined,
-      signal: this.#signal,
     });
     const write = { ...request, name };
     this.writes.push(write);
@@ -98,9 +103,19 @@ export class Clients {
 
   async #read(api: Endpoint, of: Read['of']): Promise<void> {
     const path = of === 'tokens' ? '/v1/tokens' : `/v1/checks/${of}`;
-    const { request, text } = await call(api, path, { signal: this.#signal });
+    const { request, text } = await this.#call(api, path);
     const { state } = succeeded(request) ? (JSON.parse(text) as { state?: string }) : {};
     this.reads.push({ ...request, of, state });
+  }
+
+  #call(
+    api: Endpoint,
+    path: string,
+    options?: Omit<CallOptions, 'signal'>,
+  ): ReturnType<typeof call> {
+    const reply = call(api, path, { ...options, signal: this.#signal });
+    this.#inFlight.add(reply);
+    return reply.finally(() => this.#inFlight.delete(reply));
   }
 
   async #watchLeases(): Promise<void> {
