@@ -4,12 +4,10 @@ import { type Bus, inMessageTrace, untilAborted, type Logger } from '@probectl/s
 import { decodeMessage } from '@probectl/telemetry';
 import type { IngestMetrics } from '../metrics.ts';
 import type { StoreWriter } from '../store/store-writer.ts';
+import { fetchBatches } from './fetch-batches.ts';
 import { ACK_WAIT_MS, type ResultsStream } from './results-stream.ts';
 import { StrandedWatch } from './stranded.ts';
 
-/** Bounds how far one fetch can overshoot the room that there was. */
-const BATCHES_PER_FETCH = 32;
-const FETCH_WAIT_MS = 1_000;
 const INSPECT_INTERVAL_MS = 1_000;
 const RETRY_MS = 500;
 const STORE_FAILED_DELAY_MS = 2_000;
@@ -83,28 +81,15 @@ export class StreamConsumer {
         }
         inspectAtMs = performance.now() + INSPECT_INTERVAL_MS;
       }
-      await this.#fetch(consumer);
+      await fetchBatches(consumer, (message) => this.#hold(message));
     }
   }
 
-  async #fetch(consumer: Consumer): Promise<void> {
-    const messages = await consumer.fetch({
-      max_messages: BATCHES_PER_FETCH,
-      expires: FETCH_WAIT_MS,
-    });
-    // A fetch is left to run out, so that nothing already sent to us waits for redelivery; one
-    // that NATS never ends is cut off.
-    const overdue = setTimeout(() => messages.stop(), 3 * FETCH_WAIT_MS);
-    try {
-      for await (const message of messages) {
-        const handled = inMessageTrace(message, () => this.#handle(message))
-          .catch((error: unknown) => this.#report(error))
-          .finally(() => this.#held.delete(message));
-        this.#held.set(message, handled);
-      }
-    } finally {
-      clearTimeout(overdue);
-    }
+  #hold(message: JsMsg): void {
+    const handled = inMessageTrace(message, () => this.#handle(message))
+      .catch((error: unknown) => this.#report(error))
+      .finally(() => this.#held.delete(message));
+    this.#held.set(message, handled);
   }
 
   async #handle(message: JsMsg): Promise<void> {
