@@ -165,3 +165,20 @@ test('no statement scans a table or sorts, and pruning takes bounded steps', asy
   expect(prepare('SELECT count(*) AS n FROM results').get()?.n).toBe(3_000);
   db.close();
 });
+
+test('the file stops growing once results are pruned as fast as they come', async () => {
+  const db = await openDatabase(':memory:');
+  const writes = prepareWrites(db);
+  const checks = Array.from({ length: 50 }, () => randomUUID());
+  const pagesByHour: number[] = [];
+  for (let nowMs = START_MS; pagesByHour.length < 8; nowMs += 60_000) {
+    const results = checks.map((id) => resultOf(id, nowMs));
+    writes.append({ batches: [{ tenant_id, reporter, results }], setAside: [] });
+    if (nowMs % 600_000 > 0) continue;
+    while (writes.prune(nowMs - HOUR_MS).more || writes.rollUp(nowMs).more);
+    if (nowMs % HOUR_MS === 0)
+      pagesByHour.push(Number(db.prepare('PRAGMA page_count').get()?.page_count));
+  }
+  db.close();
+  expect(pagesByHour[7]).toBeLessThanOrEqual(pagesByHour[3]! * 1.05);
+});
