@@ -36,20 +36,30 @@ test('more writes than the buffer holds: the rest get 503, one whose client left
   const to = acrossFrom(primary);
   await using load = new Load(stack, { writers: 0 });
   const { cli, release } = await stack.holdAt('decided', to);
-  const leaving = new AbortController();
-  const abandoned = fetch(`${stack.file.regions[regionOf(to)].api[0]}/v1/checks`, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${stack.file.token}`, 'content-type': 'application/json' },
-    body: JSON.stringify({ name: 'abandoned', target: 'http://127.0.0.1:1' }),
-    signal: leaving.signal,
-  }).catch((error) => error.name);
-  await load.read(regionOf(to));
-  const crowd = Array.from({ length: 1_100 }, () => load.write(regionOf(to)));
-  await waitFor('the overflow', () => load.writes.length >= 100);
-  leaving.abort();
-  expect(await abandoned).toBe('AbortError');
-  expect((await load.read(regionOf(to))).status).toBe(200);
-  await release();
+  const [api] = stack.file.regions[regionOf(to)].api;
+  const held = async () =>
+    Number(
+      /_cluster_buffer_held\S* (\d+)$/m.exec(await (await fetch(`${api}/metrics`)).text())?.[1],
+    );
+  let crowd;
+  try {
+    // It leaves before the crowd comes, which could take its place or outlast its deadline.
+    const leaving = new AbortController();
+    const abandoned = fetch(`${api}/v1/checks`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${stack.file.token}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ name: 'abandoned', target: 'http://127.0.0.1:1' }),
+      signal: leaving.signal,
+    }).catch((error) => error.name);
+    await waitFor('the write to be held', async () => (await held()) > 0);
+    leaving.abort();
+    expect(await abandoned).toBe('AbortError');
+    crowd = Array.from({ length: 1_100 }, () => load.write(regionOf(to)));
+    await waitFor('the overflow', () => load.writes.length >= 100);
+    expect((await load.read(regionOf(to))).status).toBe(200);
+  } finally {
+    await release();
+  }
   await Promise.all(crowd);
 
   expect((await cli.ended).code).toBe(0);
