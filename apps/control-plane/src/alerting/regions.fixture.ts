@@ -47,7 +47,12 @@ export async function twoRegions(configs) {
       sender,
       logger,
     };
-    const lease = new BusLease(stores[n], logger, { name: 'evaluator', ttlMs: 5_000, replicas: 1 });
+    // Both evaluators share one thread here, so the real 5 s would be a test of spare CPU.
+    const lease = new BusLease(stores[n], logger, {
+      name: 'evaluator',
+      ttlMs: 30_000,
+      replicas: 1,
+    });
     return lease.run(async (term) => {
       terms.push(await Evaluator.open(around, term));
       await terms.at(-1).run();
