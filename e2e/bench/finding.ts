@@ -18,3 +18,13 @@ export interface BenchOptions {
   /** Whether to write the benchmark's chart into docs/. */
   readonly chart?: boolean | undefined;
 }
+
+/** One figure for each third of a series. */
+export function byThirds(
+  series: readonly number[],
+  of: (values: number[]) => number,
+): readonly [number, number, number] {
+  const third = (n: number): number =>
+    of(series.slice((n * series.length) / 3, ((n + 1) * series.length) / 3));
+  return [third(0), third(1), third(2)];
+}

@@ -1,7 +1,7 @@
 // One ingest replica, from its build, on NATS and ClickHouse: how fast it acknowledges against a bare
 // Fastify route, how fast it drains against direct insertion, and whether its memory grows.
 import { waitFor } from '@probectl/devstack/testing';
-import { median, type BenchOptions, type Finding } from './finding.ts';
+import { byThirds, median, type BenchOptions, type Finding } from './finding.ts';
 import { directPerSecond } from './ingest-direct.ts';
 import { acceptedPerSecond, makeBatches, sendBatches } from './ingest-load.ts';
 import { startRegion, startServer, type Region } from './ingest-region.ts';
@@ -118,9 +118,7 @@ async function memory(region: Region): Promise<Finding> {
     mebibytes.push((await region.metric('process_resident_memory_bytes')) / 2 ** 20);
     await region.trimStream();
   }
-  const third = OVERLOAD_SECONDS / 3;
-  const during = (n: number): number => median(mebibytes.slice(n * third, (n + 1) * third));
-  const thirds = [during(0), during(1), during(2)] as const;
+  const thirds = byThirds(mebibytes, median);
   const [, middle, last] = thirds;
   return {
     what: `Memory over ${OVERLOAD_SECONDS} s of overload (${(results / 1e6).toFixed(1)} million results)`,

@@ -1,7 +1,7 @@
 // Whether anything grows on a stack that is kept under load. Retention and full backups are set to
 // their shortest, so that the run reaches the steady state that takes a month by default.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, type BenchOptions, type Finding } from './finding.ts';
+import { byThirds, median, type BenchOptions, type Finding } from './finding.ts';
 import { LocalStack } from './local-stack.ts';
 import { readFiles, readServers, type Reading, type Resource } from './soak-gauges.ts';
 import { SoakLoad, type Tally } from './soak-load.ts';
@@ -87,9 +87,7 @@ function* judge(rounds: readonly Reading[][], { changes }: Tally): Iterable<Find
         .filter((one) => one.resource === resource && one.part === part)
         .reduce((sum, { value }) => sum + value, 0),
     );
-    const third = (n: number): number =>
-      of(series.slice((n * series.length) / 3, ((n + 1) * series.length) / 3));
-    const thirds = [third(0), third(1), third(2)] as const;
+    const thirds = byThirds(series, of);
     const [, middle, last] = thirds;
     const measured = `${thirds.map((value) => Math.round(value / unit)).join(', ')}${unit === MIB ? ' MiB' : ''}`;
     if (resource === 'records') {

@@ -5,6 +5,7 @@ import { jest } from '@jest/globals';
 import { handOver, waitFor } from '@probectl/devstack/testing';
 import { acrossFrom, ClusterStack, regionOf, siblingOf } from './cluster.fixture.ts';
 import { Load } from './load.fixture.ts';
+import { metric } from './probectl.fixture.ts';
 import { STACK_TIMEOUT_MS } from './stack.fixture.ts';
 
 jest.setTimeout(STACK_TIMEOUT_MS);
@@ -36,16 +37,12 @@ test('more writes than the buffer holds: the rest get 503, one whose client left
   const to = acrossFrom(primary);
   await using load = new Load(stack, { writers: 0 });
   const { cli, release } = await stack.holdAt('decided', to);
-  const [api] = stack.file.regions[regionOf(to)].api;
-  const held = async () =>
-    Number(
-      /_cluster_buffer_held\S* (\d+)$/m.exec(await (await fetch(`${api}/metrics`)).text())?.[1],
-    );
+  const held = () => metric(stack.api(regionOf(to)), 'probectl_cluster_buffer_held');
   let crowd;
   try {
     // It leaves before the crowd comes, which could take its place or outlast its deadline.
     const leaving = new AbortController();
-    const abandoned = fetch(`${api}/v1/checks`, {
+    const abandoned = fetch(`${stack.file.regions[regionOf(to)].api[0]}/v1/checks`, {
       method: 'POST',
       headers: { authorization: `Bearer ${stack.file.token}`, 'content-type': 'application/json' },
       body: JSON.stringify({ name: 'abandoned', target: 'http://127.0.0.1:1' }),
