@@ -42,6 +42,17 @@ describe('links', () => {
   });
 });
 
+test("every row of a table has its heading's number of cells", () => {
+  const cellsOf = (row: string) => row.split(/(?<!\\)\|/).length;
+  const tables = PAGES.flatMap((page) => captured(partsOf(page).prose, /(?:^\|.*\n)+/gm));
+  const uneven = tables.flatMap((table) => {
+    const [heading, ...rows] = table.trimEnd().split('\n');
+    return rows.filter((row) => cellsOf(row) !== cellsOf(heading));
+  });
+  expect(tables.length).toBeGreaterThan(20);
+  expect(uneven).toEqual([]);
+});
+
 describe('commands', () => {
   const program = createProgram();
 
