@@ -1,13 +1,15 @@
 import type { Consumer, JsMsg } from '@nats-io/jetstream';
 import { pause } from '@probectl/contracts';
+import { fetchOnce } from '@probectl/ha-core/nats';
 import { type Bus, inMessageTrace, untilAborted, type Logger } from '@probectl/service';
 import { decodeMessage } from '@probectl/telemetry';
 import type { IngestMetrics } from '../metrics.ts';
 import type { StoreWriter } from '../store/store-writer.ts';
-import { fetchBatches } from './fetch-batches.ts';
 import { ACK_WAIT_MS, type ResultsStream } from './results-stream.ts';
 import { StrandedWatch } from './stranded.ts';
 
+/** Bounds how far one fetch can overshoot the room that there was. */
+const BATCHES_PER_FETCH = 32;
 const INSPECT_INTERVAL_MS = 1_000;
 const RETRY_MS = 500;
 const STORE_FAILED_DELAY_MS = 2_000;
@@ -81,7 +83,7 @@ export class StreamConsumer {
         }
         inspectAtMs = performance.now() + INSPECT_INTERVAL_MS;
       }
-      await fetchBatches(consumer, (message) => this.#hold(message));
+      await fetchOnce(consumer, BATCHES_PER_FETCH, (message) => this.#hold(message));
     }
   }
 

@@ -16,6 +16,7 @@ import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { Claim, DeferralStore, StoredEntry } from '../deferral/deferral-store.ts';
 import { hasRoom } from '../deferral/fair-share.ts';
+import { fetchOnce } from './fetch-once.ts';
 import { LateConnection } from './late-connection.ts';
 import { decode } from './stored-message.ts';
 
@@ -96,8 +97,9 @@ export class JetStreamDeferralStore implements DeferralStore {
       const info = await consumer.info();
       const waiting = Math.min(maxEntries, info.num_pending + info.num_ack_pending);
       if (waiting === 0) return [];
-      const messages = await consumer.fetch({ max_messages: waiting, expires: 1_000 });
-      return (await Array.fromAsync(messages)).flatMap(toClaim);
+      const claims: Claim[] = [];
+      await fetchOnce(consumer, waiting, (message) => claims.push(...toClaim(message)));
+      return claims;
     });
   }
 

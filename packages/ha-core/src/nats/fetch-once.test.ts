@@ -1,7 +1,7 @@
 import { AckPolicy, jetstream, jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { ScratchNats } from '@probectl/devstack/testing';
-import { fetchBatches } from './fetch-batches.ts';
+import { fetchOnce } from './fetch-once.ts';
 
 test('a fetch that NATS never ends is no failure, and gives what it got', async () => {
   const nats = await ScratchNats.start();
@@ -12,7 +12,7 @@ test('a fetch that NATS never ends is no failure, and gives what it got', async 
     await consumers.add('S', { durable_name: 'c', ack_policy: AckPolicy.Explicit });
     await jetstream(client).publish('s', 'batch');
     const got: string[] = [];
-    await fetchBatches(await jetstream(client).consumers.get('S', 'c'), (message) => {
+    await fetchOnce(await jetstream(client).consumers.get('S', 'c'), 2, (message) => {
       got.push(message.string());
       nats.freeze();
     });
