@@ -196,7 +196,7 @@ const MODES: Record<string, [example: string, values?: object]> = {
     expect(pods.length).toBeGreaterThan(0);
     for (const pod of pods) {
       const { env } = await unpackPod(pod, objects, secrets);
-      expect(() => PARSERS[componentOf(pod)](env)).not.toThrow();
+      expect(await PARSERS[componentOf(pod)](env)).toBeDefined();
     }
   });
 

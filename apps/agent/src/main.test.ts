@@ -183,6 +183,14 @@ test('a revoked token is explained once, and each token has its own default fold
   expect(new Set(folders.filter((folder) => folder.startsWith(home))).size).toBe(2);
 });
 
+test('an agent that is given a folder needs no home', async () => {
+  const homeless = `import os from 'node:os'; os.homedir = () => { throw new Error('ENOENT'); };`;
+  const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(homeless)}`;
+  const agent = startAgent({ ...(await settingsFor(await startIngest())), NODE_OPTIONS });
+  await waitFor('a start or an exit', () => agent.logged('started') ?? agent.child.exitCode);
+  expect(await agent.end('SIGTERM')).toEqual({ code: 0, stderr: '' });
+});
+
 test('what a lost region had not backed up is sent to the survivor, even after kill -9', async () => {
   const checks = [assignment((await startTarget()).url)];
   const [lost, survivor] = [await startIngest(checks), await startIngest(checks)];

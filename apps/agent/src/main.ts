@@ -16,7 +16,7 @@ for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stop.abort(
 process.umask(0o077);
 
 try {
-  const settings = readSettings(process.env);
+  const settings = await readSettings(process.env);
   const destination = pino.destination({ sync: true, maxLength: 1024 * 1024 });
   // The log may be on the disk that has filled up, and that must not stop the probes.
   destination.on('error', () => {});

@@ -10,7 +10,6 @@ import {
   wholeNumber,
 } from '@probectl/contracts';
 import { AddressGuard, isAddressRange, secretsFrom, type ProbeContext } from '@probectl/probes';
-import envPaths from 'env-paths';
 import { z } from 'zod';
 
 export interface Settings {
@@ -32,9 +31,6 @@ export interface Settings {
 }
 
 const MIB = 1024 * 1024;
-
-/** env-paths calls Linux's XDG_STATE_HOME `log`; elsewhere, that really is a folder for logs. */
-const STATE_FOLDER = process.platform === 'linux' ? 'log' : 'data';
 
 const ingestUrlSchema = httpUrlSchema.refine(
   (url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url),
@@ -63,7 +59,9 @@ const environmentSchema = z.object({
   PROBECTL_LOG_LEVEL: logLevelSchema,
 });
 
-export function readSettings(environment: Record<string, string | undefined>): Settings {
+export async function readSettings(
+  environment: Record<string, string | undefined>,
+): Promise<Settings> {
   const given = readEnvironment(environmentSchema, environment);
   // Salted, so that it is not the hash by which the server knows the token.
   const tokenTag = createHash('sha256')
@@ -76,10 +74,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     ingestCaFile: given.PROBECTL_TLS_CA_FILE,
     token: given.PROBECTL_AGENT_TOKEN,
     tokenTag,
-    dataDir: resolve(
-      given.PROBECTL_DATA_DIR ??
-        join(envPaths('probectl', { suffix: '' })[STATE_FOLDER], `agent-${tokenTag}`),
-    ),
+    dataDir: resolve(given.PROBECTL_DATA_DIR ?? join(await stateFolder(), `agent-${tokenTag}`)),
     spoolBytes: given.PROBECTL_AGENT_SPOOL_MB * MIB,
     keepBytes: (given.PROBECTL_AGENT_KEEP_MB ?? given.PROBECTL_AGENT_SPOOL_MB) * MIB,
     maxProbes: given.PROBECTL_AGENT_MAX_PROBES,
@@ -89,4 +84,11 @@ export function readSettings(environment: Record<string, string | undefined>): S
     },
     logLevel: given.PROBECTL_LOG_LEVEL,
   };
+}
+
+async function stateFolder(): Promise<string> {
+  // Loading it throws for a user with no home, such as a service's, who sets PROBECTL_DATA_DIR.
+  const { default: envPaths } = await import('env-paths');
+  // It calls Linux's XDG_STATE_HOME `log`; elsewhere, that really is a folder for logs.
+  return envPaths('probectl', { suffix: '' })[process.platform === 'linux' ? 'log' : 'data'];
 }
