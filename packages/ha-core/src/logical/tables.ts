@@ -74,7 +74,7 @@ export function lacksIdentity(name: string): Problem {
   return {
     check: 'replica_identity',
     problem: `${name} has no primary key or replica identity`,
-    fix: `Give it a primary key, or run \`ALTER TABLE ${name} REPLICA IDENTITY FULL\`. To leave its rows behind, list it in the publication ${NOT_REPLICATED}, created \`WITH (publish = '')\`.`,
+    fix: `Give it a primary key, or run \`ALTER TABLE ${name} REPLICA IDENTITY FULL\`. To leave its rows behind, run \`ALTER PUBLICATION ${NOT_REPLICATED} ADD TABLE ${name}\`; before the first set-up, precede that with \`CREATE PUBLICATION ${NOT_REPLICATED} WITH (publish = '')\`.`,
   };
 }
 
