@@ -39,15 +39,19 @@ export async function readServers(stack: LocalStack): Promise<Reading[]> {
   ];
 }
 
-/** A keeper and its PostgreSQL count apart, and those of all nodes together, as their roles move. */
+/**
+ * A keeper and its PostgreSQL count apart, and those of all nodes together, as their roles move. So do
+ * admins: the one with the lease on auditing has a socket to each keeper, and a switchover can move it.
+ */
 async function readProcesses(stack: LocalStack): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const [name, { pid }] of Object.entries((await stack.refresh()).processes)) {
     if (pid === null) continue;
     const isNode = name in stack.file.postgres;
-    readings.push(...(await readProcess(isNode ? 'keepers' : name, pid)));
+    const part = isNode ? 'keepers' : name.replace(/.*\/admin.*/, 'admins');
+    readings.push(...(await readProcess(part, pid)));
     for (const child of await descendants(pid))
-      readings.push(...(await readProcess(isNode ? 'PostgreSQL' : name, child)));
+      readings.push(...(await readProcess(isNode ? 'PostgreSQL' : part, child)));
   }
   return readings;
 }
