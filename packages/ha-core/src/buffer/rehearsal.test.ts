@@ -15,35 +15,62 @@ async function startPair() {
   const old = await startServer();
   const db = await createShard(old);
   const next = await startStandby(old, 'next', { settings: { cluster_name: 'next' } });
-  return { old, next, db, shard: openCluster({ url: db.url(old, next) }).shard };
+  return { old, next, db };
+}
+
+/** A write that gives its backend's process id. */
+const withPid = (work) => async (tx) => {
+  await work(tx);
+  return (await tx.query('SELECT pg_backend_pid() AS pid')).rows[0].pid;
+};
+
+/** Waits until `count` sessions have planned a note, and gives them. The only other is the probe's. */
+async function readiedOn(server, count: number) {
+  const planned = `SELECT pid FROM pg_stat_activity
+    WHERE state = 'idle' AND query = 'EXPLAIN INSERT INTO notes VALUES ($1)'`;
+  await waitFor('the readied sessions', async () => (await server.query(planned)).length >= count);
+  const all = await server.query(`SELECT FROM pg_stat_activity WHERE usename = 'app'`);
+  expect(all).toHaveLength(count + 1);
+  return (await server.query(planned)).map(({ pid }) => pid);
 }
 
 test("an announced successor plans each write's statement, on a session more than is in use, and runs none", async () => {
-  const { old, next, db, shard } = await startPair();
-  await shard.write((tx) => tx.query('DELETE FROM notes WHERE body = $1', ['unannounced']));
+  const { old, next, db } = await startPair();
+  const { shard } = openCluster({ url: db.url(old, next) });
+  const unannounced = (tx) => tx.query('DELETE FROM notes WHERE body = $1', ['unannounced']);
+  // The first write may race the pool's own warming, so that the second takes another session.
+  const used = new Set([await shard.write(withPid(unannounced))]);
   await db.sql(ANNOUNCE);
-  await shard.write(note('secret'));
-
-  const planned = `SELECT FROM pg_stat_activity
-    WHERE state = 'idle' AND query = 'EXPLAIN INSERT INTO notes VALUES ($1)'`;
-  const sessions = `SELECT pid FROM pg_stat_activity WHERE usename = 'app' ORDER BY 1`;
-  // The first write may race the pool's own warming, and leave two. One more session is the probe's.
-  await waitFor('the readied sessions', async () => {
-    const inUse = (await old.query(sessions)).length - 1;
-    return (await next.query(planned)).length === inUse + 1;
-  });
-  const readied = (await next.query(sessions)).map(({ pid }) => pid);
+  used.add(await shard.write(withPid(note('secret'))));
+  const readied = await readiedOn(next, used.size + 1);
 
   await db.sql(`UPDATE cluster_state SET mode = 'switching'`);
   await caughtUp(next, old);
-  const held = shard.write(async (tx) => {
-    await note('held')(tx);
-    return (await tx.query('SELECT pg_backend_pid() AS pid')).rows[0].pid;
-  });
+  const held = shard.write(withPid(note('held')));
   await next.promote();
   await db.sql(`SELECT cluster_promote('eu-west')`, next);
   expect(readied).toContain(await held);
   expect(await db.notes(next)).toEqual(['held', 'secret']);
+});
+
+test("one switchover's spare sessions do not add to the next one's", async () => {
+  const { old, next, db } = await startPair();
+  const last = await startStandby(next, 'last', { settings: { cluster_name: 'last' } });
+  const { shard } = openCluster({ url: db.url(old, next, last) });
+  const first = await shard.write(withPid(note('first')));
+  await db.sql(ANNOUNCE);
+  const second = await shard.write(withPid(note('second')));
+  await readiedOn(next, new Set([first, second]).size + 1);
+
+  await db.sql(`UPDATE cluster_state SET mode = 'switching'`);
+  await caughtUp(next, old);
+  await next.promote();
+  await db.sql(`SELECT cluster_promote('eu-west'); ${ANNOUNCE.replace('next', 'last')}`, next);
+  // A write that was held would take a second session, to wait on.
+  await waitFor('a write on the new primary', () =>
+    shard.write(withPid(note('third')), { hold: false }).catch(() => undefined),
+  );
+  expect(await readiedOn(last, 2)).toHaveLength(2);
 });
 
 test('a read goes to the new primary as soon as its term is known, though the probe is put off', async () => {

@@ -11,6 +11,12 @@ const SESSION_TIMEOUT_MS = 5_000;
 /** Between two steps of readying sessions, so that writes go on meanwhile. */
 const REST_MS = 15;
 
+/**
+ * `cluster_await_writable` looks each millisecond, which takes CPU from the promotion. Nothing is lost
+ * by looking less often until that is over, since the new term and a standby have yet to follow.
+ */
+const AWAIT_PROMOTION = `SELECT count(pg_sleep(0.005)) FROM generate_series(1, 100) WHERE pg_is_in_recovery()`;
+
 /** During a switchover, readies sessions on the next primary, and finds it the moment it opens. */
 export class SuccessorWatch {
   readonly #watcher: ShardWatcher;
@@ -82,12 +88,15 @@ export class SuccessorWatch {
     );
   }
 
-  /** As many sessions as are in use now, and one to wait on. */
+  /**
+   * As many sessions as writes have needed, and one to wait on. Were the last switchover's spares
+   * counted too, each would open one more than the one before.
+   */
   async #warm(successor: DatabaseNode, signal: AbortSignal): Promise<void> {
     const { writes } = successor;
     const { view, rehearsal } = this.#watcher;
-    const inUse = view.writer?.writes.sessions ?? 0;
-    if (inUse === 0 || !rehearsal) return;
+    if (!view.writer?.writes.sessions || !rehearsal) return;
+    const inUse = Math.max(1, view.writer.writes.needed);
     const wanted = (): boolean => view.successor === successor && !view.refusal;
     writes.trim(Infinity);
     for (let count = writes.sessions; count <= inUse && wanted(); count++) {
@@ -113,7 +122,7 @@ export class SuccessorWatch {
       try {
         const { rows } = await session.during(signal, () =>
           session.script<NodeStateRow>(
-            `SELECT public.cluster_await_writable(${LONG_POLL_MS});${NODE_STATE_QUERY}`,
+            `${AWAIT_PROMOTION};SELECT public.cluster_await_writable(${LONG_POLL_MS});${NODE_STATE_QUERY}`,
           ),
         );
         const state = rows[0] && toNodeState(rows[0]);

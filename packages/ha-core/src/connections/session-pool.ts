@@ -24,6 +24,9 @@ export class SessionPool {
   #idle: { session: Session; since: number }[] = [];
   /** Sessions opened since the last `recycle`. No other goes back into the pool. */
   #current = new WeakSet<Session>();
+  /** Sessions that were opened ahead of need, until a call takes them. */
+  readonly #spare = new WeakSet<Session>();
+  #openingSpares = 0;
   #retired: Session[] = [];
   #freeSlots: number;
   #readOnly = false;
@@ -47,12 +50,19 @@ export class SessionPool {
     return this.#idle.length + this.#size - this.#freeSlots;
   }
 
+  /** Those of `sessions` that calls have needed. */
+  get needed(): number {
+    const spares = this.#idle.filter(({ session }) => this.#spare.has(session));
+    return this.sessions - spares.length - this.#openingSpares;
+  }
+
   /** Every session taken must be given to `release`. */
   async acquire(signal: AbortSignal): Promise<Session> {
     signal.throwIfAborted();
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await this.#awaitSlot(signal);
     for (let idle = this.#idle.pop(); idle; idle = this.#idle.pop()) {
+      this.#spare.delete(idle.session);
       if (idle.session.usable) return idle.session;
     }
     return this.#open(signal);
@@ -99,7 +109,9 @@ export class SessionPool {
   async warm(count: number, signal: AbortSignal): Promise<void> {
     while (this.sessions < Math.min(count, this.#size) && this.#freeSlots > 0 && !this.#closed) {
       this.#freeSlots--;
-      const session = await this.#open(signal);
+      this.#openingSpares++;
+      const session = await this.#open(signal).finally(() => this.#openingSpares--);
+      this.#spare.add(session);
       const kept = session.usable && this.#current.has(session);
       this.release(session);
       if (!kept) return;
