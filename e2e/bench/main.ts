@@ -3,6 +3,7 @@
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { BenchOptions, Finding } from './finding.ts';
+import { measureStolenTime } from './stolen-time.ts';
 
 type Benchmark = { run(options: BenchOptions): AsyncIterable<Finding> };
 
@@ -49,9 +50,11 @@ console.log(
 for (const [name, load] of Object.entries(BENCHMARKS)) {
   if (asked.length > 0 ? !asked.includes(name) : name === ONLY_BY_NAME) continue;
   console.log(`\n== ${name}`);
+  const stolen = measureStolenTime();
   for await (const { what, measured, target } of (await load()).run(options)) {
     const verdict = target ? ` [target ${target.text}: ${target.met ? 'met' : 'MISSED'}]` : '';
     console.log(`${what}: ${measured}${verdict}`);
     if (target?.met === false) process.exitCode = 1;
   }
+  if (stolen) console.log(`CPU time that the host withheld: ${stolen().toFixed(1)}%`);
 }
