@@ -20,12 +20,6 @@ const WRITABLE_WAIT_MS = 2_000;
  */
 const SETTLING_MS = 10_000;
 
-/** A transaction of its own, since one that began in recovery can never write. */
-const AWAIT_PROMOTION = `BEGIN; DO $$ BEGIN
-  WHILE pg_is_in_recovery() AND clock_timestamp() < now() + interval '10 s' LOOP
-    PERFORM pg_sleep(0.001);
-  END LOOP; END $$; COMMIT`;
-
 /** Loads now what the promotion's statements need, rather than in the pause. It changes nothing. */
 const REHEARSAL = `BEGIN READ ONLY;
   DO $$ BEGIN PERFORM public.cluster_promote(NULL); EXCEPTION WHEN OTHERS THEN END $$;
@@ -155,20 +149,24 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
     async beginTerm({ id, kind, actor, from_term, from_epoch }, mayRaise, signal) {
       const reason = `${kind} ${id}`;
       const ours = await session.use(signal, async (client) => {
+        // Sent apart from the term, so that a try which was given up cannot raise it after a thaw.
+        await client.query(`DO $$ BEGIN
+          WHILE pg_is_in_recovery() AND clock_timestamp() < now() + interval '10 s' LOOP
+            PERFORM pg_sleep(0.0005);
+          END LOOP; END $$`);
         const values = [regionOfNode(config.node), reason, actor.name, from_term].map(
           pg.escapeLiteral,
         );
         // Committed locally: if the followers died just now, the old primary is the only standby
         // left, and it cannot rejoin until it sees this term. No write is acknowledged meanwhile.
-        // A try that timed out may still be waiting on the server, and only one may raise the epoch.
         const results: unknown =
-          await client.query(`${AWAIT_PROMOTION}; BEGIN READ WRITE; SET LOCAL synchronous_commit = local;
-          SELECT public.cluster_promote(${values[0]}, reason => ${values[1]}, actor => ${values[2]},
-            expect_epoch => epoch) FROM public.cluster_state WHERE term = ${values[3]} AND ${mayRaise};
+          await client.query(`BEGIN READ WRITE; SET LOCAL synchronous_commit = local;
+          SELECT public.cluster_promote(${values[0]}, reason => ${values[1]}, actor => ${values[2]})
+            FROM public.cluster_state WHERE term = ${values[3]} AND ${mayRaise};
           UPDATE public.cluster_state SET switching_until = clock_timestamp() + ${SETTLING_MS} * interval '1 ms'
             WHERE promotion_reason = ${values[1]};
           COMMIT`);
-        return (results as pg.QueryResult[]).at(-2)?.rowCount === 1;
+        return (results as pg.QueryResult[])[3]?.rowCount === 1;
       });
       if (ours) node.peers.noteEpoch(from_epoch + 1);
       return ours;
