@@ -2,7 +2,7 @@
 import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitFor } from '@probectl/devstack/testing';
-import { acrossFrom, ClusterStack, siblingOf } from './cluster.fixture.ts';
+import { acrossFrom, ClusterStack, regionOf, siblingOf } from './cluster.fixture.ts';
 import { DirectWriters } from './direct-writers.fixture.ts';
 import { Load } from './load.fixture.ts';
 import { provideNewerPostgres } from './newer-postgres.fixture.ts';
@@ -83,4 +83,30 @@ function consume(stack) {
     for (const node of stack.nodes)
       expect(await stack.log(node)).not.toMatch(/cloning instead|cloning: anew/);
   }, 600_000);
+
+  test('a failover does not wait for the worker that is copying slots from a frozen primary', async () => {
+    const { primary } = await stack.healthy();
+    const to = acrossFrom(primary);
+    const worker = (event) => async () => {
+      // A reload cuts its sleep short.
+      await stack.sql(to, 'SELECT pg_reload_conf()');
+      const waiting = `SELECT FROM pg_stat_activity WHERE backend_type = 'slotsync worker' AND wait_event = $1`;
+      return (await stack.sql(to, waiting, [event])).length > 0;
+    };
+    await waitFor('the worker', worker('ReplicationSlotsyncMain'), { timeoutMs: 90_000 });
+    const logged = (await stack.log(to)).length;
+    await stack.must('dev', 'freeze', regionOf(primary));
+    try {
+      await waitFor('its question', worker('LibpqwalreceiverReceive'));
+      const flags = ['--attest-isolated', '--accept-data-loss', '--yes'];
+      await stack.must('cluster', 'failover', '--to', to, ...flags);
+      expect(await stack.sql(to, 'SELECT WHERE NOT pg_is_in_recovery()')).toHaveLength(1);
+      // Only a server before 17.10 or 18.4 would hang, so the log must show that it was ended first.
+      expect((await stack.log(to)).slice(logged)).toMatch(
+        /terminating (connection|replication slot sync.*) due to administrator command[^]*received promote request/,
+      );
+    } finally {
+      await stack.must('dev', 'thaw', regionOf(primary));
+    }
+  }, 300_000);
 });

@@ -26,6 +26,13 @@ import { endWaitingCommits, keepDurability } from './durability.ts';
 /** Longer than wal_retrieve_retry_interval, so that pg_wal has been read again in between. */
 const REPLAY_SETTLE_MS = 250;
 
+/**
+ * Before 17.10 and 18.4, a promotion waits for this worker, which may be waiting for a frozen primary.
+ * With no upstream, it is not started again.
+ */
+const END_SLOT_WORKER = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+  WHERE backend_type = 'slotsync worker'`;
+
 /** A keeper's side of a failover. Admin decides; each order is safe to repeat. */
 export class Survivor {
   readonly #node: ManagedNode;
@@ -122,6 +129,7 @@ export class Survivor {
       );
       // What it received may end inside a record, which is never replayed.
       if (rows[0]?.whole || rows[0]?.position === previous) {
+        await this.#session.use(signal, (client) => client.query(END_SLOT_WORKER));
         const state = await this.#session.use(signal, readNodeState);
         return { position: rows[0]?.position, epoch: state?.term.epoch };
       }
