@@ -3,6 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { findPostgres } from '@probectl/devstack/programs';
 import { freePort, ScratchNats, waitFor } from '@probectl/devstack/testing';
+import { createLike } from '../../packages/ha-core/src/logical/database.ts';
+import { openNode } from '../../packages/ha-core/src/logical/node-session.ts';
 import { Load } from './load.fixture.ts';
 import { declare, EAST, sharedServer, WEST } from './logical.fixture.ts';
 import { provideNewerPostgres } from './newer-postgres.fixture.ts';
@@ -122,4 +124,19 @@ const PATIENCE = { timeoutMs: 90_000 };
       return true;
     });
   }, 300_000);
+
+  test("what only the newer one has: a copy keeps ICU's rules, and no transaction_timeout cuts it short", async () => {
+    const server = servers[WEST];
+    await server.query(`CREATE DATABASE tailored TEMPLATE template0 ENCODING 'UTF8'
+      LOCALE_PROVIDER icu ICU_LOCALE 'und' ICU_RULES '&b < a'`);
+    await server.query(`ALTER DATABASE tailored SET transaction_timeout = '1min'`);
+    const at = (database) => ({ name: WEST, region: 'eu-west', url: server.url({ database }) });
+    const signal = AbortSignal.timeout(60_000);
+    using model = await openNode(at('tailored'), signal);
+    await createLike(model, at('copy'), signal);
+    expect({
+      ...(await model.query('SHOW transaction_timeout')).rows[0],
+      ...(await server.query(`SELECT 'b' < 'a' AS tailored`, [], 'copy'))[0],
+    }).toEqual({ transaction_timeout: '0', tailored: true });
+  });
 });

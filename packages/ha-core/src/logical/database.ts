@@ -38,12 +38,13 @@ export async function createLike(
   node: LogicalNode,
   signal: AbortSignal,
 ): Promise<void> {
-  // The column that names an ICU or built-in locale was renamed in 17.
+  // The column that names an ICU or built-in locale was renamed in 17, and rules are new in 16.
   const { statement } = await oneRow<{ statement: string }>(
     model,
     `SELECT format('CREATE DATABASE %I TEMPLATE template0 OWNER %I ENCODING %L LC_COLLATE %L LC_CTYPE %L %s',
        $1::text, pg_get_userbyid(datdba), pg_encoding_to_char(encoding), datcollate, datctype,
        CASE datlocprovider WHEN 'i' THEN format('LOCALE_PROVIDER icu ICU_LOCALE %L', locale)
+           || coalesce(' ICU_RULES ' || quote_literal(to_jsonb(d) ->> 'daticurules'), '')
          WHEN 'b' THEN format('LOCALE_PROVIDER builtin BUILTIN_LOCALE %L', locale)
          ELSE 'LOCALE_PROVIDER libc' END) AS statement
      FROM pg_database d,

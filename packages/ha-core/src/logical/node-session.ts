@@ -23,6 +23,10 @@ const SETTINGS = Object.entries({
   .map(([name, value]) => `-c ${name}=${value}`)
   .join(' ');
 
+/** It is new in 17, and an older server would refuse a login that named it. */
+const NO_TRANSACTION_TIMEOUT = `SELECT set_config('transaction_timeout', '0', false)
+  WHERE current_setting('transaction_timeout', true) IS NOT NULL`;
+
 /** An unfenced session whose every query ends with the signal that it was opened under. */
 export interface NodeSession extends Queryable, Disposable {}
 
@@ -61,6 +65,12 @@ export async function openNode(
   const session = await within(CONNECT_TIMEOUT_MS, signal, (opening) =>
     Session.open({ ...endpoint, config }, opening),
   );
+  await session
+    .during(signal, () => session.query(NO_TRANSACTION_TIMEOUT))
+    .catch((error: unknown) => {
+      session.destroy(error);
+      throw error;
+    });
   return {
     query: (text, values) => session.during(signal, () => session.query(text, values)),
     [Symbol.dispose]: () => session.close(),
