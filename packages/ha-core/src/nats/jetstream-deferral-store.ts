@@ -79,7 +79,9 @@ export class JetStreamDeferralStore implements DeferralStore {
         if (config.max_msgs > 0 && !hasRoom(waiting, config.max_msgs)) return 'full';
       }
       try {
-        await client.publish(subject, JSON.stringify({ format: 1, ...entry }), { msgID: entry.id });
+        // With no msgID: a replicated stream may lose a message, keep its id, and call the retry a
+        // duplicate. A true duplicate is harmless, since `append` skips it.
+        await client.publish(subject, JSON.stringify({ format: 1, ...entry }));
         return 'stored';
       } catch (error) {
         if (!(error instanceof JetStreamApiError) || error.code !== STREAM_STORE_FAILED)
