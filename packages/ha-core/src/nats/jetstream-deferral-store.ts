@@ -79,9 +79,10 @@ export class JetStreamDeferralStore implements DeferralStore {
         if (config.max_msgs > 0 && !hasRoom(waiting, config.max_msgs)) return 'full';
       }
       try {
-        // With no msgID: a replicated stream may lose a message, keep its id, and call the retry a
-        // duplicate. A true duplicate is harmless, since `append` skips it.
-        await client.publish(subject, JSON.stringify({ format: 1, ...entry }));
+        const text = JSON.stringify({ format: 1, ...entry });
+        const { seq } = await client.publish(subject, text, { msgID: entry.id });
+        // A replicated stream may have kept only the id, and older servers then acknowledge a retry so.
+        if (seq === 0) throw new Error('NATS knows the entry, but has not stored it');
         return 'stored';
       } catch (error) {
         if (!(error instanceof JetStreamApiError) || error.code !== STREAM_STORE_FAILED)

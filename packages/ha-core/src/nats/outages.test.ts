@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
 import { ScratchNats, waitFor } from '@probectl/devstack/testing';
 import { afterTest, openLink } from '../shard.fixture.ts';
@@ -69,4 +70,20 @@ test('a connection that fails before its first use is reported then, and ends no
   const store = new JetStreamDeferralStore(Promise.reject(new Error('wrong password')), names);
   await new Promise(setImmediate);
   await expect(store.push(entry(1))).rejects.toThrow('wrong password');
+});
+
+test('a duplicate that has no place in the stream does not count as stored', async () => {
+  const nats = await ScratchNats.start();
+  afterTest(() => nats.stop());
+  const connection = await connect({ servers: nats.url });
+  afterTest(() => connection.close());
+  const store = new JetStreamDeferralStore(connection, names);
+  await store.push(entry(1));
+
+  // One server never answers so. This stands in for a cluster's, after an election.
+  const stream = 'probectl_deferred_audit_main';
+  await (await jetstreamManager(connection)).streams.delete(stream);
+  const receipt = JSON.stringify({ stream, seq: 0, duplicate: true });
+  connection.subscribe('probectl.deferred.>', { callback: (_, sent) => sent.respond(receipt) });
+  await expect(store.push(entry(2))).rejects.toThrow('has not stored it');
 });
