@@ -23,8 +23,11 @@ interface Call {
 export class LocalStack {
   readonly dir: string;
   #file: StackFile;
-  /** Not `fetch`, whose CPU time would be taken from the system being measured. */
-  readonly #agent = new Agent({ keepAlive: true });
+  /**
+   * Not `fetch`, whose CPU time would be taken from the system being measured. With no timeout, it
+   * would keep an idle socket until the server closes it, and now and then send just as that happens.
+   */
+  readonly #agent = new Agent({ keepAlive: true, timeout: 30_000 });
 
   static up(...options: string[]): Promise<LocalStack> {
     return LocalStack.upWith({}, ...options);
@@ -115,7 +118,11 @@ export class LocalStack {
       signal: AbortSignal.timeout(90_000),
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(url, options, resolve).on('error', reject).end(JSON.stringify(body));
+      const sent = request(url, options, resolve).on('error', ({ message }) => {
+        const socket = sent.reusedSocket ? 'a reused' : 'a new';
+        reject(new Error(`${options.method} ${url}, on ${socket} socket: ${message}`));
+      });
+      sent.end(JSON.stringify(body));
     });
     const reply = await text(response);
     if ((response.statusCode ?? 0) >= 300) throw new Error(`${response.statusCode} ${reply}`);
