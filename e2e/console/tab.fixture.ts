@@ -60,5 +60,9 @@ export const field = (within: Page | Locator, name: string) =>
   within.getByLabel(name, { exact: true });
 
 export async function fill(within: Page | Locator, values: Record<string, string>) {
-  for (const [name, value] of Object.entries(values)) await field(within, name).fill(value);
+  for (const [name, value] of Object.entries(values)) {
+    // Behind a modal that has yet to close, `fill` types nothing, and reports no error.
+    await field(within, name).click({ trial: true });
+    await field(within, name).fill(value);
+  }
 }
