@@ -25,9 +25,7 @@ const FILES: readonly (readonly [RegExp, Resource | undefined, string])[] = [
   [/\/postgres-\d+\//, 'disk', "keepers and PostgreSQL's other files"],
   [/\/nats\//, 'disk', 'NATS'],
   [/\/ingest-\d+\//, 'disk', 'results'],
-  // Apart, or the peak would depend on whether both regions happened to back up at once.
-  [/^us-east\/telemetry-backups\//, 'disk', 'backups of results in us-east'],
-  [/\/telemetry-backups\//, 'disk', 'backups of results in eu-west'],
+  [/\/telemetry-backups\//, 'disk', 'backups of results'],
   [/\/logs\//, 'disk', 'logs'],
   [/^agents\//, 'disk', "agents' spools and kept results"],
   [/./, 'disk', 'other files'],
