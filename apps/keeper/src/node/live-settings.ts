@@ -19,7 +19,11 @@ export class LiveSettings {
   synchronousOverride: readonly string[] | undefined;
   readonly #node: ManagedNode;
   #written: string | undefined;
-  #loaded: string | undefined;
+  /**
+   * Whether the server may have read something other than what is on disk. Comparing texts would not
+   * tell: a starting server reads the file at a moment of its own, and may catch one that is taken back.
+   */
+  #stale = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(node: ManagedNode) {
@@ -36,8 +40,15 @@ export class LiveSettings {
   /** New connections get this certificate; open ones go on. */
   async renew(identity: Identity): Promise<void> {
     await writeIdentity(this.#node.config, identity);
-    this.#loaded = undefined;
+    this.#stale = true;
     if (this.postmaster) await this.apply();
+  }
+
+  /** Also wakes the server's processes. One that has not answered yet is left alone. */
+  reload(): void {
+    if (!this.answering) return;
+    this.#stale = false;
+    this.postmaster?.reload();
   }
 
   async start(launch: () => Postmaster): Promise<Postmaster> {
@@ -49,7 +60,7 @@ export class LiveSettings {
       synchronousOverride: undefined,
     });
     await this.apply();
-    this.#loaded = this.#written;
+    this.#stale = false;
     return (this.postmaster = launch());
   }
 
@@ -65,10 +76,11 @@ export class LiveSettings {
       upstreamIsUp: this.upstreamIsUp,
       version: this.#node.version,
     });
-    if (text !== this.#written) await replaceFile(settingsFile(config), text, { flush: false });
-    this.#written = text;
-    if (text === this.#loaded || !this.answering) return;
-    this.#loaded = text;
-    this.postmaster?.reload();
+    if (text !== this.#written) {
+      await replaceFile(settingsFile(config), text, { flush: false });
+      this.#written = text;
+      this.#stale = true;
+    }
+    if (this.#stale) this.reload();
   }
 }

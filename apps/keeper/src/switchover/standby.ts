@@ -93,7 +93,7 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
       await session.use(signal, (client) => client.query(REHEARSAL));
       for (let missing; (missing = await missingSlots(operation, signal)).length > 0;) {
         // The worker that copies slots sleeps up to 30 s, and a reload wakes it.
-        settings.postmaster?.reload();
+        settings.reload();
         await sleep(200, undefined, { signal }).catch(() => {
           throw new Error(
             `these failover slots have not reached it; are their consumers reading? ${missing.join(', ')}`,
@@ -113,7 +113,7 @@ export function standbyPorts(node: ManagedNode): ParticipantPorts {
           ? `SELECT FROM pg_stat_wal_receiver WHERE status = 'streaming' AND ${there}`
           : `SELECT WHERE NOT EXISTS (SELECT FROM pg_stat_wal_receiver WHERE NOT (${there}))`;
       // A postmaster can sleep through the request for a new WAL receiver, for seconds. Any signal wakes it.
-      using _ = setInterval(() => settings.postmaster?.reload(), NUDGE_MS);
+      using _ = setInterval(() => settings.reload(), NUDGE_MS);
       await session.until(signal, done, [host, port]);
     },
 
