@@ -68,7 +68,10 @@ async function connectToAny(backends: readonly Backend[]): Promise<Socket | unde
 function relay(request: IncomingMessage, response: ServerResponse, socket: Socket): void {
   const { method, url: path, headers } = request;
   const onward = forward({ method, path, headers, createConnection: () => socket }, (reply) => {
-    response.writeHead(reply.statusCode ?? 502, reply.headers);
+    // How long a replica keeps an idle connection says nothing of this one, so the server's own are sent.
+    const { connection, 'keep-alive': _, ...passed } = reply.headers;
+    if (connection === 'close') response.setHeader('connection', connection);
+    response.writeHead(reply.statusCode ?? 502, passed);
     pipeline(reply, response, () => {});
   });
   onward.on('error', () => response.destroy());
