@@ -10,12 +10,14 @@ const LONG_POLL_MS = 500;
 const SESSION_TIMEOUT_MS = 5_000;
 /** Between two steps of readying sessions, so that writes go on meanwhile. */
 const REST_MS = 15;
+const PROMOTION_POLL_MS = 5;
 
 /**
  * `cluster_await_writable` looks each millisecond, which takes CPU from the promotion. Nothing is lost
  * by looking less often until that is over, since the new term and a standby have yet to follow.
  */
-const AWAIT_PROMOTION = `SELECT count(pg_sleep(0.005)) FROM generate_series(1, 100) WHERE pg_is_in_recovery()`;
+const AWAIT_PROMOTION = `SELECT count(pg_sleep(${PROMOTION_POLL_MS / 1_000}))
+  FROM generate_series(1, ${LONG_POLL_MS / PROMOTION_POLL_MS}) WHERE pg_is_in_recovery()`;
 
 /** During a switchover, readies sessions on the next primary, and finds it the moment it opens. */
 export class SuccessorWatch {

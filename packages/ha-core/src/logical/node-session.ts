@@ -62,15 +62,16 @@ export async function openNode(
   const endpoint = endpointOf(node.url);
   const options = `${endpoint.config.options ?? ''} ${SETTINGS}`;
   const config = { ...endpoint.config, database, options, application_name: APPLICATION_NAME };
-  const session = await within(CONNECT_TIMEOUT_MS, signal, (opening) =>
-    Session.open({ ...endpoint, config }, opening),
-  );
-  await session
-    .during(signal, () => session.query(NO_TRANSACTION_TIMEOUT))
-    .catch((error: unknown) => {
-      session.destroy(error);
-      throw error;
-    });
+  const session = await within(CONNECT_TIMEOUT_MS, signal, async (opening) => {
+    const opened = await Session.open({ ...endpoint, config }, opening);
+    await opened
+      .during(opening, () => opened.query(NO_TRANSACTION_TIMEOUT))
+      .catch((error: unknown) => {
+        opened.destroy(error);
+        throw error;
+      });
+    return opened;
+  });
   return {
     query: (text, values) => session.during(signal, () => session.query(text, values)),
     [Symbol.dispose]: () => session.close(),
