@@ -1,10 +1,10 @@
 // Batches as agents make them, and the clients that send them.
-import { Agent, request, type IncomingMessage } from 'node:http';
+import { request, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { RESULTS_PATH, type Outcome, type ReportedResult } from '@probectl/contracts';
+import { keptConnections } from './connections.ts';
 
-/** Not `fetch`, whose CPU time would be taken from the system being measured. */
-const connections = new Agent({ keepAlive: true });
+const connections = keptConnections();
 
 /** Of an HTTPS check, with one failure in fifty. No two neighbours have the same timings. */
 function outcomeOf(index: number): Outcome {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { Agent, request, type IncomingMessage } from 'node:http';
+import { request, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
@@ -7,6 +7,7 @@ import { LIMITS, RESULTS_PATH, type CheckPage, type CheckView } from '@probectl/
 import { readStackFile, type StackFile } from '@probectl/devstack';
 import { killAtExit, scratchDir, waitFor } from '@probectl/devstack/testing';
 import pg from 'pg';
+import { keptConnections } from './connections.ts';
 import { TAKE_NAMES, type Store } from './writers.ts';
 
 const PROBECTL = join(import.meta.dirname, '../../node_modules/.bin/probectl');
@@ -23,11 +24,7 @@ interface Call {
 export class LocalStack {
   readonly dir: string;
   #file: StackFile;
-  /**
-   * Not `fetch`, whose CPU time would be taken from the system being measured. With no timeout, it
-   * would keep an idle socket until the server closes it, and now and then send just as that happens.
-   */
-  readonly #agent = new Agent({ keepAlive: true, timeout: 30_000 });
+  readonly #agent = keptConnections();
 
   static up(...options: string[]): Promise<LocalStack> {
     return LocalStack.upWith({}, ...options);
