@@ -82,6 +82,7 @@ export function planRestore(
     isolate: others.filter(({ data }) => data?.role === 'primary').map(({ node }) => node),
     attested,
     standbys: [],
+    followers: [],
     loss: { kind: 'estimate', why, seconds },
     resumes,
     restores: {

@@ -266,7 +266,7 @@ export function newOperation(
     to: plan.target,
     from_epoch: sight.highestEpoch,
     from_term: sight.seen[0]?.term.id ?? '',
-    followers: [...plan.standbys],
+    followers: [...plan.followers],
     guard_is_needed: false,
     failover_slots: [],
     warnings: [],

@@ -56,6 +56,17 @@ test('the most advanced node of the region is chosen, comparing positions as num
   });
 });
 
+test('a standby that needs WAL which the target has removed is compared, and not counted on', () => {
+  const at = (lsn) =>
+    plan({
+      [EU1]: standby({ lsn: '0/900', oldest_lsn: '0/500' }),
+      [EU2]: standby({ lsn: '0/800' }),
+      [US2]: standby({ lsn, received_lsn: lsn }),
+    });
+  expect(at('0/500')).toMatchObject({ followers: [EU2, US2], confirming: [US2] });
+  expect(at('0/4FF')).toMatchObject({ standbys: [EU2, US2], followers: [EU2], confirming: [EU2] });
+});
+
 test('a silent primary needs the operator, and one whose keeper answers does not', () => {
   expect(plan(europe, { attest_isolated: false })).toMatchObject({
     attested: [US1],

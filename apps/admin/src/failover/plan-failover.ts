@@ -2,6 +2,7 @@ import {
   byAge,
   isOver,
   lsnToBytes,
+  needsRemovedWal,
   regionOfNode,
   reportsOf,
   synchronousPeers,
@@ -23,9 +24,11 @@ export interface FailoverPlan {
   readonly isolate: readonly string[];
   /** Nodes that may be primaries, for which only the operator can vouch. */
   readonly attested: readonly string[];
-  /** Standbys, the target aside, that are detached, compared and attached to it. */
+  /** Standbys, the target aside, that are detached and compared. */
   readonly standbys: readonly string[];
-  /** Those of them that will confirm its commits. */
+  /** Those of them that are attached to it. The others need WAL that it no longer has. */
+  readonly followers: readonly string[];
+  /** Those followers that will confirm its commits. */
   readonly confirming?: readonly string[];
   readonly loss: Loss;
   /** The unfinished failover that this one continues. */
@@ -105,6 +108,10 @@ export function planFailover(
   const source = target.isPrimary
     ? target
     : (seen.find((node) => node === target || standbys.includes(node)) ?? target);
+  // Each failed attempt of such a standby shows as streaming for a moment, so attaching would not tell.
+  const followers = standbys
+    .filter(({ server }) => !needsRemovedWal(server, target.report))
+    .map(({ node }) => node);
   const plan: FailoverPlan = {
     target: target.node,
     promotes: !target.isPrimary,
@@ -113,11 +120,8 @@ export function planFailover(
     ),
     attested: mayBePrimary(sight, target, resumed ? unfinished : undefined),
     standbys: standbys.map(({ node }) => node),
-    confirming: confirmingOf(
-      shard,
-      target.node,
-      standbys.map(({ node }) => node),
-    ),
+    followers,
+    confirming: confirmingOf(shard, target.node, followers),
     loss: (resumed && target.isPrimary && unfinished?.loss) || estimateLoss(shard, sight, source),
     resumes: resumed && unfinished,
   };
@@ -140,9 +144,9 @@ export function planFailover(
 }
 
 export function describePlan(shard: TopologyShard, plan: FailoverPlan): string[] {
-  const { target, promotes, isolate, attested, standbys, resumes } = plan;
+  const { target, promotes, isolate, attested, followers, resumes } = plan;
   const usual = synchronousPeers(shard, target);
-  const degraded = usual.length > 0 && !usual.some((name) => standbys.includes(name));
+  const degraded = usual.length > 0 && !usual.some((name) => followers.includes(name));
   return [
     resumes && `Resume failover ${resumes.id}; what is done is not done again.`,
     isolate.length > 0 && `Have its keeper shut off ${isolate.join(' and ')}.`,
@@ -150,9 +154,9 @@ export function describePlan(shard: TopologyShard, plan: FailoverPlan): string[]
     promotes
       ? `Promote ${target}, once it has all that any survivor has.`
       : `Carry on with ${target} as the primary.`,
-    standbys.length > 0 && `Attach ${standbys.join(' and ')} to it.`,
+    followers.length > 0 && `Attach ${followers.join(' and ')} to it.`,
     degraded &&
-      `Confirm commits with ${standbys.join(' or ') || 'no standby'} until ${usual.join(' or ')} has caught up.`,
+      `Confirm commits with ${followers.join(' or ') || 'no standby'} until ${usual.join(' or ')} has caught up.`,
     'Raise the epoch, advance sequences, verify, and only then open it to writes.',
   ].filter((action) => typeof action === 'string');
 }

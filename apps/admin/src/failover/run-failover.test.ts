@@ -12,6 +12,7 @@ async function run(answer, plan = {}) {
       promotes: true,
       isolate: [],
       standbys: ['b'],
+      followers: ['b'],
       confirming: ['b'],
       ...plan,
     } as any,

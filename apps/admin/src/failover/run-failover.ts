@@ -46,7 +46,7 @@ export class FailoverRun implements FailoverSteps {
   }
 
   async fence(): Promise<void> {
-    const { target, promotes, isolate, standbys } = this.#plan;
+    const { target, promotes, isolate, followers } = this.#plan;
     this.#update({ error: undefined });
     // One by one, in one order, so that of two failovers only one gets past the first keeper.
     await this.#step('record', undefined, async () => {
@@ -59,7 +59,7 @@ export class FailoverRun implements FailoverSteps {
     if (promotes) await this.#levelSurvivors();
     if (this.#plan.restores) await this.#install(this.#plan.restores.detach);
     await this.#order(target, 'feed');
-    const attached = (await Promise.all(standbys.map((node) => this.#attach(node)))).flat();
+    const attached = (await Promise.all(followers.map((node) => this.#attach(node)))).flat();
     this.#requirePlannedDurability(attached);
 
     this.#update({ state: 'decided' });

@@ -1,6 +1,7 @@
 import {
   currentPrimary,
   lsnToBytes,
+  needsRemovedWal,
   reportsOf,
   type KeeperAnswer,
   type KeeperData,
@@ -118,11 +119,4 @@ function replace(snapshot: RejoinSnapshot, primary: KeeperReport): RejoinPlan {
   return fork < lsnToBytes(primary.server.oldest_lsn ?? '0/0')
     ? { kind: 'clone', upstream, why: 'it no longer has the WAL from where they parted' }
     : { kind: 'rewind', upstream };
-}
-
-/** A standby has no received position until it has replayed all its own WAL and asked for more. */
-function needsRemovedWal({ received_lsn, lsn }: KeeperServer, primary: KeeperReport): boolean {
-  const oldest = primary.server?.oldest_lsn;
-  if (!received_lsn || !lsn || !oldest) return false;
-  return lsnToBytes(received_lsn) < lsnToBytes(oldest) && lsnToBytes(lsn) < lsnToBytes(oldest);
 }

@@ -118,3 +118,13 @@ export const keeperReportSchema = z.object({
   server_error: z.string().optional().describe('Why `server` is absent'),
 });
 export type KeeperReport = z.output<typeof keeperReportSchema>;
+
+/** A standby has no received position until it has replayed all its own WAL and asked for more. */
+export function needsRemovedWal(
+  { received_lsn, lsn }: KeeperServer,
+  upstream: KeeperReport,
+): boolean {
+  const oldest = upstream.server?.oldest_lsn;
+  if (!received_lsn || !lsn || !oldest) return false;
+  return lsnToBytes(received_lsn) < lsnToBytes(oldest) && lsnToBytes(lsn) < lsnToBytes(oldest);
+}
