@@ -24,11 +24,19 @@ function slowToStart(folder) {
   return () => rmSync(held);
 }
 
-test('an upstream that is ordered while PostgreSQL starts can be taken back', async () => {
+const SLOW_MS = 180_000;
+let primary, standby, other;
+
+beforeAll(async () => {
   const keepers = await TestKeeper.shard(['us/pg-1', 'us/pg-2', 'us/pg-3']);
-  const [primary, standby, other] = keepers.map((keeper) => keeper.start());
-  try {
-    await Promise.all([standby.streaming(), other.streaming()]);
+  [primary, standby, other] = keepers.map((keeper) => keeper.start());
+  await Promise.all([standby.streaming(), other.streaming()]);
+}, SLOW_MS);
+afterAll(() => Promise.all([primary, standby, other].map((keeper) => keeper.stop())));
+
+test(
+  'an upstream that is ordered while PostgreSQL starts can be taken back',
+  async () => {
     await standby.stop();
     const bin = join(standby.dir, '../bin');
     const release = slowToStart(bin);
@@ -50,7 +58,20 @@ test('an upstream that is ordered while PostgreSQL starts can be taken back', as
     await primary.until('to feed it', ({ server }) =>
       server?.standbys.some(({ node, state }) => node === standby.name && state === 'streaming'),
     );
-  } finally {
-    await Promise.all(keepers.map((keeper) => keeper.stop()));
-  }
-}, 180_000);
+  },
+  SLOW_MS,
+);
+
+test(
+  'settings that have gone are written again for the next start',
+  async () => {
+    await other.until('to settle', ({ phase, server }) => phase === 'running' && server?.streaming);
+    const pid = other.postmasterPid;
+    rmSync(join(other.dir, 'node.conf'));
+    process.kill(pid, 'SIGKILL');
+
+    await waitFor('a new postmaster', () => other.postmasterPid !== pid);
+    expect((await other.streaming()).upstream).toBe(primary.name);
+  },
+  SLOW_MS,
+);

@@ -59,6 +59,8 @@ export class LiveSettings {
       archiving: 'hold',
       synchronousOverride: undefined,
     });
+    // The file may be why the last server stopped.
+    this.#written = undefined;
     await this.apply();
     this.#stale = false;
     return (this.postmaster = launch());
