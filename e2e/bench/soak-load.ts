@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type IssuedAgent } from '@probectl/contracts';
+import type { IssuedAgent, Outcome } from '@probectl/contracts';
 import { waitFor } from '@probectl/devstack/testing';
 import type { LocalStack } from './local-stack.ts';
 
@@ -72,7 +72,7 @@ export class SoakLoad {
           check_id: id,
           check_revision: 1,
           slot_ms: nowMs - ageMs,
-          outcome: PAST_OUTCOME,
+          outcome: pastOutcome(),
         }));
         await this.#stack.report(region, token, results);
         past += results.length;
@@ -167,14 +167,19 @@ export class SoakLoad {
   }
 }
 
-/** About as large as what an agent reports of the target. */
-const PAST_OUTCOME = {
-  state: 'up',
-  status: 200,
-  http_version: '1.1',
-  duration_ms: 1.23,
-  timings: { connect_ms: 0.34, first_byte_ms: 0.78, transfer_ms: 0.11 },
-};
+/**
+ * Like what an agent reports of the target. Were they all alike, they would pack four times as well as
+ * those that replace them, and backups would grow for a whole retention period.
+ */
+function pastOutcome(): Outcome {
+  const timings = { connect_ms: msNear(0.4), first_byte_ms: msNear(16), transfer_ms: msNear(0.03) };
+  return { state: 'up', duration_ms: msNear(17), timings, status: 200, http_version: '1.1' };
+}
+
+/** From an eighth of `typical` to eight times as much, to the hundredth. */
+function msNear(typical: number): number {
+  return Math.round(typical * 8 ** (2 * Math.random() - 1) * 100) / 100;
+}
 
 function times<T>(count: number, make: (n: number) => T): T[] {
   return Array.from({ length: count }, (_, n) => make(n));
