@@ -1,4 +1,5 @@
 import { jest } from '@jest/globals';
+import { lsnToBytes } from '@probectl/contracts';
 import { waitFor } from '@probectl/devstack/testing';
 import { ClusterStack, otherRegion, regionOf, siblingOf } from './cluster.fixture.ts';
 import { Load } from './load.fixture.ts';
@@ -128,6 +129,34 @@ describe('under sync, with 30 ms between regions', () => {
     await load.expectIntact((await whole()).primary);
   });
 
+  test('a standby that is too far behind to follow is not counted on to confirm commits', async () => {
+    const { primary, away } = await whole();
+    const sibling = siblingOf(primary);
+    const [ahead, behind] = inRegion(away);
+    await stack.must('dev', 'kill', behind);
+    const { lsn } = (await stack.report(primary)).server;
+    await stack.alterSystem([sibling], 'SET wal_keep_size = 0');
+    await waitFor('the sibling to remove what it needs', async () => {
+      await stack.sql(primary, 'SELECT pg_switch_wal(); CHECKPOINT');
+      await stack.sql(sibling, 'CHECKPOINT');
+      return lsnToBytes((await stack.report(sibling)).server.oldest_lsn) > lsnToBytes(lsn);
+    });
+    await stack.alterSystem([sibling], 'RESET wal_keep_size');
+    await Promise.all([primary, ahead].map((node) => stack.must('dev', 'kill', node)));
+    await startNode(behind);
+    await waitFor(
+      'it to ask for WAL',
+      async () => (await stack.report(behind)).server.received_lsn,
+    );
+
+    expect(await mustFailOver(sibling, '--attest-isolated', '--accept-data-loss')).toMatchObject({
+      warnings: [expect.stringContaining('degraded')],
+    });
+    await Promise.all([primary, ahead].map((node) => stack.must('dev', 'start', node)));
+    await Promise.all([primary, away].map(rejoin));
+    expect((await whole()).primary).toBe(sibling);
+  });
+
   test('a sibling that was ahead of the promoted node is unhealthy until it is saved and rewound', async () => {
     const { primary, home, away } = await whole();
     const [ahead, behind] = inRegion(away);
@@ -180,6 +209,21 @@ describe('under sync, with 30 ms between regions', () => {
     expect(
       await stack.sql((await whole()).primary, `SELECT to_regclass('stray') AS found`),
     ).toEqual([{ found: null }]);
+  });
+
+  test('an isolated primary that is chosen after all stays open while its successor is silent', async () => {
+    const { primary, home, away } = await whole();
+    await stack.sql(primary, `UPDATE cluster_state SET mode = 'closed'`);
+    expect(await mustFailOver(away)).toMatchObject({ isolation: 'keeper' });
+    await waitFor('it to be back, isolated', async () => (await stack.report(primary)).server);
+    await stack.must('dev', 'freeze', away);
+
+    await mustFailOver(primary, '--attest-isolated', '--accept-data-loss');
+    await using load = new Load(stack, { writers: 1, readers: 0, regions: [home] });
+    await load.flowing();
+    await stack.must('dev', 'thaw', away);
+    await Promise.all([siblingOf(primary), away].map(rejoin));
+    expect((await whole()).primary).toBe(primary);
   });
 
   test('a failover that is halted stays closed, and run again it resumes, raising the epoch once', async () => {

@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { chownSync, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { killAtExit, waitFor } from '@probectl/devstack/testing';
 import { secrets, TestKeeper } from './keeper.fixture.ts';
+import { isServerOf } from './postgres/survivor.ts';
+import { operation } from './switchover/operation.fixture.ts';
 
 let keeper: TestKeeper;
 const twin = () =>
@@ -126,6 +129,28 @@ test('a stale postmaster.pid neither blocks the start nor harms the process that
   } finally {
     bystander.kill();
   }
+});
+
+test('it does not vouch for isolation while a postmaster that survived is running', async () => {
+  const pid = keeper.postmasterPid;
+  const [slow] = await keeper.query(
+    `SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'`,
+  );
+  killAtExit(pid);
+  await keeper.stop('SIGKILL');
+  process.kill(slow.pid, 'SIGSTOP');
+  await keeper.start().until('to answer', () => true);
+
+  const failover = operation({ id: randomUUID(), kind: 'failover', from: keeper.name });
+  const answered = keeper
+    .call('/v1/failover', { order: 'isolate', operation: failover })
+    .then((reply) => ({ reply, running: isServerOf(join(keeper.dir, 'postgres'), pid) }));
+  await keeper.until('to take the order', (report) => report.operation?.id === failover.id);
+  process.kill(slow.pid, 'SIGCONT');
+
+  expect(await answered).toEqual({ reply: {}, running: false });
+  await keeper.until('to be back', ({ server }) => server);
+  await expect(rows()).rejects.toThrow('pg_hba.conf');
 });
 
 test('no secret reached the log', () => {

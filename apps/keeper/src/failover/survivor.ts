@@ -6,6 +6,7 @@ import {
   regionOfNode,
   type FailoverOrder,
   type FailoverOrderReply,
+  type KeeperServer,
   type Operation,
 } from '@probectl/contracts';
 import { readNodeState } from '@probectl/ha-core';
@@ -20,11 +21,13 @@ import { keepSlots } from '../node/keep-slots.ts';
 import type { ManagedNode } from '../node/managed-node.ts';
 import { peersOf, planOverride } from '../plan/replication.ts';
 import type { SuperuserSession } from '../postgres/superuser.ts';
+import { postmasterOf } from '../postgres/survivor.ts';
 import type { ParticipantPorts } from '../switchover/ports.ts';
 import { endWaitingCommits, keepDurability } from './durability.ts';
 
 /** Longer than wal_retrieve_retry_interval, so that pg_wal has been read again in between. */
 const REPLAY_SETTLE_MS = 250;
+const RESTART_POLL_MS = 50;
 
 /**
  * Before 17.10 and 18.4, a promotion waits for this worker, which may be waiting for a frozen primary.
@@ -101,9 +104,12 @@ export class Survivor {
   async #isolate(signal: AbortSignal): Promise<FailoverOrderReply> {
     const node = this.#node;
     const { postmaster, isolated } = node.settings;
-    if (node.folder.inspect()?.role !== 'primary' || !postmaster || isolated) return {};
+    if (node.folder.inspect()?.role !== 'primary' || isolated) return {};
     node.restartPostgres();
-    await postmaster.stop();
+    await postmaster?.stop();
+    // A keeper that has just started may still be stopping the server that outlived the one before.
+    while (!node.settings.postmaster && postmasterOf(node.folder.path))
+      await sleep(RESTART_POLL_MS, undefined, { signal });
     signal.throwIfAborted();
     return {};
   }
@@ -139,11 +145,21 @@ export class Survivor {
 
   async #feed(signal: AbortSignal): Promise<FailoverOrderReply> {
     const node = this.#node;
-    const { server, server_error } = await node.observer.observe();
-    if (!server) throw new Error(server_error);
+    const { slots } = await this.#serverInReach(signal);
     const heard = peersOf(node.config.shard, node.config.node);
-    await keepSlots(node, { slots: server.slots, heard, feeds: true }, signal);
+    await keepSlots(node, { slots, heard, feeds: true }, signal);
     return {};
+  }
+
+  /** Ending an isolation takes a restart, which after `publish` would close the shard again. */
+  async #serverInReach(signal: AbortSignal): Promise<KeeperServer> {
+    const node = this.#node;
+    for (; ; await sleep(RESTART_POLL_MS, undefined, { signal })) {
+      if (node.endLapsedIsolation()) continue;
+      const { server, server_error } = await node.observer.observe();
+      if (server) return server;
+      if (node.status.phase !== 'starting') throw new Error(server_error);
+    }
   }
 
   async #follow(

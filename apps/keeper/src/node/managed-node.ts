@@ -95,6 +95,13 @@ export class ManagedNode {
     this.wake();
   }
 
+  /** Restarts an isolated server that a later failover has chosen after all, and says if it is one. */
+  endLapsedIsolation(): boolean {
+    const lapsed = this.settings.isolated && !this.duty.isolated;
+    if (lapsed) this.restartPostgres();
+    return lapsed;
+  }
+
   async report(): Promise<KeeperReport> {
     const observed = await this.observer.observe();
     const { phase, detail, gate } = this.status;

@@ -94,8 +94,7 @@ export class ServerRun {
     node.settings.answering = true;
     node.peers.noteEpoch(server.term?.epoch);
     if (data.role === 'primary') node.notePromotion();
-    // A later failover has chosen this node after all.
-    if (node.settings.isolated && !node.duty.isolated) node.restartPostgres();
+    node.endLapsedIsolation();
     // What the peers said may predate an order that has been obeyed since.
     if (node.ledger.latest?.id !== operation?.id || node.ledger.latest?.state !== operation?.state)
       return 'unsettled';

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { shutDown } from './shut-down.ts';
+
+const PID_FILE = 'postmaster.pid';
 
 /**
  * Clears the way for a new postmaster in `folder`: stops one that outlived its keeper, and removes
@@ -9,11 +11,22 @@ import { shutDown } from './shut-down.ts';
  * start while any old backend is attached to the folder's shared memory.
  */
 export async function stopSurvivor(folder: string): Promise<void> {
-  const pidFile = join(folder, 'postmaster.pid');
-  if (!existsSync(pidFile)) return;
-  const pid = Number.parseInt(readFileSync(pidFile, 'utf8'), 10);
-  if (pid > 0) await shutDown(pid, () => isServerOf(folder, pid));
-  rmSync(pidFile, { force: true });
+  const pid = postmasterOf(folder);
+  if (pid) await shutDown(pid, () => isServerOf(folder, pid));
+  rmSync(join(folder, PID_FILE), { force: true });
+}
+
+/** The id of the postmaster that is running in `folder`, whoever started it. */
+export function postmasterOf(folder: string): number | undefined {
+  let pid: number;
+  try {
+    pid = Number.parseInt(readFileSync(join(folder, PID_FILE), 'utf8'), 10);
+  } catch (error) {
+    // A server that is stopping removes it at any moment.
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+  return pid > 0 && isServerOf(folder, pid) ? pid : undefined;
 }
 
 /** On Linux this holds for the postmaster's children too. */
