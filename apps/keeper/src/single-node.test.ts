@@ -4,7 +4,7 @@ import { chownSync, existsSync, readdirSync, statSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { killAtExit, waitFor } from '@probectl/devstack/testing';
 import { secrets, TestKeeper } from './keeper.fixture.ts';
-import { isServerOf } from './postgres/survivor.ts';
+import { postmasterOf } from './postgres/survivor.ts';
 import { operation } from './switchover/operation.fixture.ts';
 
 let keeper: TestKeeper;
@@ -144,7 +144,7 @@ test('it does not vouch for isolation while a postmaster that survived is runnin
   const failover = operation({ id: randomUUID(), kind: 'failover', from: keeper.name });
   const answered = keeper
     .call('/v1/failover', { order: 'isolate', operation: failover })
-    .then((reply) => ({ reply, running: isServerOf(join(keeper.dir, 'postgres'), pid) }));
+    .then((reply) => ({ reply, running: postmasterOf(join(keeper.dir, 'postgres')) === pid }));
   await keeper.until('to take the order', (report) => report.operation?.id === failover.id);
   process.kill(slow.pid, 'SIGCONT');
 

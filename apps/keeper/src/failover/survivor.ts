@@ -157,7 +157,11 @@ export class Survivor {
     for (; ; await sleep(RESTART_POLL_MS, undefined, { signal })) {
       if (node.endLapsedIsolation()) continue;
       const { server, server_error } = await node.observer.observe();
-      if (server) return server;
+      if (server) {
+        // The keeper's own look may be waiting for silent peers, and later steps need reloads.
+        node.settings.answering = true;
+        return server;
+      }
       if (node.status.phase !== 'starting') throw new Error(server_error);
     }
   }

@@ -64,6 +64,7 @@ export class ServerRun {
   async #start(): Promise<Postmaster> {
     const { config, folder, settings, status, logger } = this.#node;
     this.#node.restartWanted = false;
+    settings.isolated = Boolean(this.#node.duty.isolated);
     status.enter('starting');
     status.gate = this.#node.startsOpen ? { kind: 'open' } : GATE_AT_START;
     this.#node.startsOpen = false;
@@ -71,7 +72,6 @@ export class ServerRun {
     if (await removeOverrides(folder.path)) {
       logger.warn('removed ALTER SYSTEM settings that only the keeper may set');
     }
-    settings.isolated = Boolean(this.#node.duty.isolated);
     const hba_file = settings.isolated
       ? await writeIsolationRules(config)
       : await provideAccessRules(config);
