@@ -135,13 +135,18 @@ test('a first query that travels with BEGIN shows work nothing from a server tha
   // Only a used session sends them together, and a larger pool may warm a second beside the first write.
   const shard = open({ tuning: { poolSize: 1 } });
   await shard.write(note('known'));
-  await db.sql(`UPDATE cluster_state SET shard = 'other'`);
+  // Committed only once the write is on its way, since a probe that saw it would keep work from running.
+  const change = await connect(server.url({ database: db.database }));
+  await change.query(`BEGIN; LOCK cluster_barrier; UPDATE cluster_state SET shard = 'other'`);
   const seen = [];
   const peek = async (tx) => {
     seen.push(await tx.query('SELECT * FROM notes WHERE body <> $1', ['']).catch(() => 'nothing'));
     await note('swallowed')(tx).catch(() => {});
   };
-  await expect(shard.write(peek)).rejects.toMatchObject(refused('wrong_shard'));
+  const outcome = outcomeOf(shard.write(peek));
+  await backend(server, `wait_event = 'relation' AND query LIKE 'LOCK%'`);
+  await change.query('COMMIT');
+  expect(await outcome).toMatchObject(refused('wrong_shard'));
   expect(seen).toEqual(['nothing']);
   expect(await db.notes()).toEqual(['known']);
 });
