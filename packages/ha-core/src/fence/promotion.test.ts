@@ -127,21 +127,25 @@ test('conflicting promotions refuse both sides, whatever their epochs, until one
   expect([await db.notes(old), await db.notes(next)]).toEqual([[], ['b']]);
 });
 
-test('where someone else moves the endpoint, the first service there raises the epoch, once', async () => {
-  const { old, next, db } = await pair({ managed: false });
-  const endpoint = await openLink(old);
-  const shards = [1, 2, 3].map(() => openCluster({ url: db.url(endpoint) }).shard);
-  await Promise.all(shards.map((shard, index) => shard.write(note(`before ${index}`))));
-  await caughtUp(next, old);
-  await old.kill();
-  await next.promote();
-  endpoint.retarget(next.port);
+test.each(['noticed', 'missed'])(
+  'where someone else moves the endpoint, the first service there raises the epoch, once, having %s the outage',
+  async (outage) => {
+    const { old, next, db } = await pair({ managed: false });
+    const endpoint = await openLink(old);
+    const shards = [1, 2, 3].map(() => openCluster({ url: db.url(endpoint) }).shard);
+    await Promise.all(shards.map((shard, index) => shard.write(note(`before ${index}`))));
+    await caughtUp(next, old);
+    await old.kill();
+    if (outage === 'noticed') await Promise.all(shards.map((shard) => shard.recheck()));
+    await next.promote();
+    endpoint.retarget(next.port);
 
-  await Promise.all(shards.map((shard, index) => shard.write(note(`later ${index}`))));
-  expect(await db.sql('SELECT epoch, timeline FROM cluster_state', next)).toEqual([
-    { epoch: '2', timeline: '2' },
-  ]);
-});
+    await Promise.all(shards.map((shard, index) => shard.write(note(`later ${index}`))));
+    expect(await db.sql('SELECT epoch, timeline FROM cluster_state', next)).toEqual([
+      { epoch: '2', timeline: '2' },
+    ]);
+  },
+);
 
 test('a fence event stops a process that can reach only the old primary, and one started later', async () => {
   const { old, next, db, promote } = await pair();

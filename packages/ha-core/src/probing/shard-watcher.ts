@@ -6,6 +6,7 @@ import type { Settings } from '../options.ts';
 import { Condition } from '../waiting/condition.ts';
 import { within } from '../waiting/deadline.ts';
 import { pause, repeat } from '../waiting/repeat.ts';
+import { chooseMovedEndpoint } from './choose.ts';
 import type { DatabaseNode } from './database-node.ts';
 import { Prober, type ProbeSink } from './prober.ts';
 import type { ShardView } from './shard-view.ts';
@@ -160,8 +161,15 @@ export class ShardWatcher implements ProbeSink {
       view.refusal === 'superseded' ||
       enough();
     if (view.refusal === 'starting') await this.settle(signal);
-    if (!done()) await this.recheck(done, signal);
-    else if (this.isBehind) this.probe();
+    if (!done()) {
+      await this.recheck(done, signal);
+      // The probe that finds a moved endpoint goes on to raise the epoch.
+      await this.#changed.until(
+        () => done() || !chooseMovedEndpoint(view.nodes),
+        RECHECK_MS,
+        signal,
+      );
+    } else if (this.isBehind) this.probe();
   }
 
   observe(node: DatabaseNode, observation: Observation, askedAt: number): void {
