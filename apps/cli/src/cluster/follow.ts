@@ -20,9 +20,10 @@ const PATIENCE_MS = { outcome: 30_000, restart: 120_000, settling: 30_000 };
 /** Shows the steps as they end, then the outcome. It reports a failure only once that is final. */
 export async function followOperation(client: Client, started: Operation): Promise<void> {
   const { id, kind, shard, from, to } = started;
-  note(oneLine(`${kind} ${id}: shard ${shard}, from ${from} to ${to}`));
+  // First, so that whoever has seen the id and leaves is told that it goes on.
   const interrupted = new AbortController();
   process.once('SIGINT', () => interrupted.abort());
+  note(oneLine(`${kind} ${id}: shard ${shard}, from ${from} to ${to}`));
 
   let operation = started;
   let admin = client;

@@ -36,7 +36,7 @@ const now = (state: string, fields = {}) => [200, record(state, fields)];
 const finished = { finished_at: NOON };
 
 /** Admin gives `answers` in turn. If it is asked for more, the user presses Ctrl-C. */
-async function switchover(flags: string, answers: any[]) {
+async function switchover(flags: string, answers: any[], nodeFlags: string[] = []) {
   let child: ChildProcess | undefined;
   let interrupted = false;
   const admin = await scriptedServer(() => {
@@ -44,7 +44,8 @@ async function switchover(flags: string, answers: any[]) {
     interrupted ||= child!.kill('SIGINT');
     return 'drop';
   });
-  child = spawn(process.execPath, [main, 'cluster', 'switchover', ...flags.split(' ')], {
+  const args = [...nodeFlags, main, 'cluster', 'switchover', ...flags.split(' ')];
+  child = spawn(process.execPath, args, {
     env: { PROBECTL_ADMIN_URL: admin.url, PROBECTL_ADMIN_TOKEN: 'secret' },
   });
   const [stdout, stderr, [code]] = await Promise.all([
@@ -98,6 +99,22 @@ test.each(['rolling_back', 'superseded'])('left while %s, it exits 3, not 1', as
   expect(await switchover('--json', [started, now(state)])).toMatchObject({
     code: 3,
     json: { error: { code: 'outcome_unknown', message: expect.stringContaining('goes on') } },
+  });
+});
+
+test('left the instant that it names the operation, it exits 3', async () => {
+  const ctrlC = `
+    const { write } = process.stderr;
+    process.stderr.write = function (...args) {
+      this.write = write;
+      process.kill(process.pid, 'SIGINT');
+      return this.write(...args);
+    };`;
+  const preload = `--import=data:text/javascript,${encodeURIComponent(ctrlC)}`;
+  expect(await switchover('--json', [started], [preload])).toMatchObject({
+    code: 3,
+    json: { error: { message: expect.stringContaining('goes on') } },
+    seen: [{ method: 'POST' }],
   });
 });
 
