@@ -165,7 +165,15 @@ export class ClusterStack extends Stack {
     await barrier.query('BEGIN; LOCK cluster_barrier IN ROW EXCLUSIVE MODE');
     const cli = this.launch('cluster', 'switchover', '--to', to, ...flags);
     const { id } = await watch('its first step', reached('announce'));
-    const held = (release) => ({ id, from, cli, watch, release });
+    // Disposable, so that a test that fails does not leave the shard held for those after it.
+    const held = (release) => ({
+      id,
+      from,
+      cli,
+      watch,
+      release,
+      [Symbol.asyncDispose]: async () => release(),
+    });
     if (step === 'announce') return held(() => Promise.all([state.end(), barrier.end()]));
 
     await state.end();

@@ -74,7 +74,8 @@ test('a transaction held past the drain is rolled back, and the write it blocked
   await using blocker = await stack.session(primary);
   await blocker.query('BEGIN; SELECT FROM tenant_counters FOR UPDATE');
   const log = await watchLog(primary);
-  const { cli, release } = await stack.holdAt('announce', to);
+  await using hold = await stack.holdAt('announce', to);
+  const { cli, release } = hold;
   const blocked = load.write(regionOf(primary));
   const waiting = `SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE '%tenant_counters%'`;
   await waitFor('the write to block', async () => (await stack.sql(primary, waiting)).length);
@@ -90,7 +91,8 @@ test('a transaction held past the drain is rolled back, and the write it blocked
 test('a caller who leaves is not told that it failed, and it goes on', async () => {
   const to = siblingOf(primary);
   await using load = new Load(stack);
-  const { id, cli, release } = await stack.holdAt('announce', to);
+  await using hold = await stack.holdAt('announce', to);
+  const { id, cli, release } = hold;
   await waitFor('the CLI to follow it', () => cli.output().includes(id));
   cli.child.kill('SIGINT');
   const { code, output } = await cli.ended;
