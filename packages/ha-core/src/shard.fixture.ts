@@ -93,6 +93,8 @@ export async function setSetting(server, name, value) {
 
 export async function requireStandby(server, names) {
   await setSetting(server, 'synchronous_standby_names', names);
+  // Commits wait only once the checkpointer has seen the set.
+  await server.query('CHECKPOINT');
   await waitFor('a synchronous standby', async () => {
     return (await server.query(`SELECT FROM pg_stat_replication WHERE sync_state <> 'async'`))
       .length;

@@ -1,5 +1,6 @@
 import { waitFor } from '@probectl/devstack/testing';
 import {
+  backend,
   caughtUp,
   createShard,
   note,
@@ -24,6 +25,10 @@ const withPid = (work) => async (tx) => {
   return (await tx.query('SELECT pg_backend_pid() AS pid')).rows[0].pid;
 };
 
+/** The first probe warms a session. One that is still opening at the announcement waits for another probe. */
+const warmedOn = (server) =>
+  backend(server, `state = 'idle' AND query LIKE '%cluster_prepare_session%'`);
+
 /** Waits until `count` sessions have planned a note, and gives them. The only other is the probe's. */
 async function readiedOn(server, count: number) {
   const planned = `SELECT pid FROM pg_stat_activity
@@ -40,6 +45,7 @@ test("an announced successor plans each write's statement, on a session more tha
   const unannounced = (tx) => tx.query('DELETE FROM notes WHERE body = $1', ['unannounced']);
   // The first write may race the pool's own warming, so that the second takes another session.
   const used = new Set([await shard.write(withPid(unannounced))]);
+  await warmedOn(next);
   await db.sql(ANNOUNCE);
   used.add(await shard.write(withPid(note('secret'))));
   const readied = await readiedOn(next, used.size + 1);
@@ -58,6 +64,7 @@ test("one switchover's spare sessions do not add to the next one's", async () =>
   const last = await startStandby(next, 'last', { settings: { cluster_name: 'last' } });
   const { shard } = openCluster({ url: db.url(old, next, last) });
   const first = await shard.write(withPid(note('first')));
+  await Promise.all([warmedOn(next), warmedOn(last)]);
   await db.sql(ANNOUNCE);
   const second = await shard.write(withPid(note('second')));
   await readiedOn(next, new Set([first, second]).size + 1);

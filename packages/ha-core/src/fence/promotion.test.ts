@@ -158,9 +158,12 @@ test('a fence event stops a process that can reach only the old primary, and one
   };
   const cutOff = await withBus(db.url(old));
   await cutOff.shard.write(note('before'));
+  // A term that is seen before the bus has first answered is told only in the next cycle.
+  const teller = await withBus(db.url(next));
+  await expect(teller.shard.requireWriter()).rejects.toMatchObject(refused('standby'));
 
   await promote();
-  await withBus(db.url(next));
+  await teller.shard.recheck();
   await waitFor('the event', () => cutOff.shard.status().highest_epoch === 2);
   await expect(cutOff.shard.write(note('after'))).rejects.toMatchObject(refused('stale_epoch'));
 
