@@ -5,6 +5,7 @@ import { ScratchNats, ScratchPostgres, waitFor } from '@probectl/devstack/testin
 import { Cluster } from '@probectl/ha-core';
 import { createTenant, createToken, generateToken } from '@probectl/metadata';
 import { createService } from '@probectl/service';
+import { Alerting } from './alerting/alerting.ts';
 import { controlPlane } from './control-plane.ts';
 
 export const BOOTSTRAP = 'bootstrap-token-for-these-tests';
@@ -27,6 +28,15 @@ export const aWindow = (name, more = {}) => ({
 export const problem = (status, code) => ({ status, body: { code } });
 export const names = (reply) => reply.body.items.map(({ name }) => name);
 export const statuses = (replies) => replies.map(({ status }) => status).sort((a, b) => a - b);
+
+/** An evaluator asks the regions for results, and changes incidents, at times of its own. */
+export const withoutEvaluator = {
+  ...controlPlane,
+  configure(app) {
+    app.get(Alerting).onApplicationBootstrap = () => {};
+    return controlPlane.configure(app);
+  },
+};
 
 /** Real PostgreSQL and NATS for one file's tests, and the control planes started on them. */
 export function useServers() {

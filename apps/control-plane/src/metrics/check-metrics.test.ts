@@ -1,7 +1,7 @@
 import { get } from 'node:http';
 import { once } from 'node:events';
 import { text as textOf } from 'node:stream/consumers';
-import { statuses, useServers } from '../api.fixture.ts';
+import { statuses, useServers, withoutEvaluator } from '../api.fixture.ts';
 import { checkLabelTexts } from './label-text.ts';
 import { AWKWARD_LABELS, monitor } from './metrics.fixture.ts';
 
@@ -9,7 +9,8 @@ const servers = useServers();
 let plane;
 
 beforeAll(async () => {
-  plane = await (await servers.start(await servers.pg.createDatabase())).ready();
+  const databaseUrl = await servers.pg.createDatabase();
+  plane = await (await servers.start(databaseUrl, {}, withoutEvaluator)).ready();
 });
 
 const samplesIn = (text) => text.split('\n').filter((line) => /^\w/.test(line));

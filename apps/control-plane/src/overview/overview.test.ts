@@ -1,7 +1,7 @@
 import { overviewSchema } from '@probectl/contracts';
 import { waitFor } from '@probectl/devstack/testing';
 import { nextVersion, upsertChecks } from '@probectl/metadata';
-import { aCheck, names, problem, useServers } from '../api.fixture.ts';
+import { aCheck, names, problem, useServers, withoutEvaluator } from '../api.fixture.ts';
 import { judgeSnapshot, restMs } from './snapshot.ts';
 
 const MINUTE_MS = 60_000;
@@ -11,7 +11,8 @@ const servers = useServers();
 let plane;
 
 beforeAll(async () => {
-  plane = await (await servers.start(await servers.pg.createDatabase())).ready();
+  const databaseUrl = await servers.pg.createDatabase();
+  plane = await (await servers.start(databaseUrl, {}, withoutEvaluator)).ready();
 });
 
 /** Each check has `runs`, a letter a minute up to now, which us-east holds. eu-west is silent. */

@@ -3,7 +3,7 @@ import { waitFor } from '@probectl/devstack/testing';
 import { saveIncidents } from '@probectl/metadata';
 import { Bus } from '@probectl/service';
 import { anIncident, CHECK } from '../alerting/record/record.fixture.ts';
-import { aCheck, BOOTSTRAP, useServers } from '../api.fixture.ts';
+import { aCheck, BOOTSTRAP, useServers, withoutEvaluator } from '../api.fixture.ts';
 import { publicStatus } from './public-status.ts';
 import { percent, renderPage } from './render-page.ts';
 
@@ -17,7 +17,7 @@ let databaseUrl, plane;
 
 beforeAll(async () => {
   databaseUrl = await servers.pg.createDatabase();
-  plane = await (await servers.start(databaseUrl)).ready();
+  plane = await (await servers.start(databaseUrl, {}, withoutEvaluator)).ready();
   await plane.service.app.get(Bus).connection;
 });
 
@@ -137,7 +137,9 @@ test('with no primary a crowd is served from one reading, and whoever hurries is
     PROBECTL_DATABASE_READ_URL: standby.url({ database: new URL(databaseUrl).pathname.slice(1) }),
     PROBECTL_PUBLIC_REQUESTS_PER_SECOND: '20',
   };
-  const { service } = await (await servers.start(databaseUrl, environment)).ready();
+  const { service } = await (
+    await servers.start(databaseUrl, environment, withoutEvaluator)
+  ).ready();
   await service.app.get(Bus).connection;
   // All come through one proxy.
   const read = async (reader, n) => {

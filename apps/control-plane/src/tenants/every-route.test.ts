@@ -2,10 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { ROLES } from '@probectl/contracts';
 import { saveIncidents } from '@probectl/metadata';
 import { Bus } from '@probectl/service';
-import { Alerting } from '../alerting/alerting.ts';
 import { anIncident } from '../alerting/record/record.fixture.ts';
-import { aChannel, aCheck, aWindow, everyOperation, problem, useServers } from '../api.fixture.ts';
-import { controlPlane } from '../control-plane.ts';
+import {
+  aChannel,
+  aCheck,
+  aWindow,
+  everyOperation,
+  problem,
+  useServers,
+  withoutEvaluator,
+} from '../api.fixture.ts';
 
 /** Stated here as well as in the routes, so that neither can loosen alone. The rest need an admin. */
 const WEAKEST = {
@@ -67,7 +73,7 @@ const served = new Set<string>();
 let plane, unbound, victim;
 
 const definition = {
-  ...controlPlane,
+  ...withoutEvaluator,
   configure(app) {
     app
       .getHttpAdapter()
@@ -75,9 +81,7 @@ const definition = {
       .addHook('onRoute', ({ method, url }) => {
         if (method !== 'HEAD') served.add(`${method} ${url.replace(/:(\w+)/g, '{$1}')}`);
       });
-    // An evaluator would change incidents by itself, and only requests may change anything here.
-    app.get(Alerting).onApplicationBootstrap = () => {};
-    return controlPlane.configure(app);
+    return withoutEvaluator.configure(app);
   },
 };
 
