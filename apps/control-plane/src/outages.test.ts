@@ -1,4 +1,5 @@
 import { waitFor } from '@probectl/devstack/testing';
+import { Bus } from '@probectl/service';
 import { aCheck, BOOTSTRAP, everyOperation, names, useServers } from './api.fixture.ts';
 import { prepareShard } from './background/prepare-shard.ts';
 
@@ -70,6 +71,7 @@ test('with no writer, a new replica serves reads, refuses changes, and its audit
   await servers.pg.kill();
 
   const cold = await (await servers.start(url, environment)).ready();
+  await cold.service.app.get(Bus).connection;
   const admin = cold.as(BOOTSTRAP);
   const replies = await Promise.all(
     (await everyOperation(cold, { silences: silence })).map(async (operation) => [

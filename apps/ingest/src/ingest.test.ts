@@ -434,6 +434,7 @@ describe('the database', () => {
     await region.primary.kill();
     const cold = await start();
     try {
+      await waitFor('NATS', () => metric(cold.url, 'nats_connected'));
       const visitor = agentAt(cold.url, token);
       expect((await visitor.poll()).body.checks).toHaveLength(1);
       expect(await agentAt(cold.url, generateToken('agent', 'main')).poll()).toMatchObject({

@@ -84,6 +84,7 @@ test('one replica runs the backups, and the other takes over', async () => {
   expect(leaders).toHaveLength(1);
   await replicas.splice(leaders[0], 1)[0].service.close();
   await waitFor('a successor', async () => (await leads())[0] === 0);
+  await waitFor('its subscription', () => ask('standings', {}));
 
   const restore = { id: randomUUID(), kind: 'restore', region: REGION, from: 'elsewhere' };
   expect(await ask('start', restore)).toMatchObject({
