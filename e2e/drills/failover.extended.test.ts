@@ -270,8 +270,14 @@ describe('under sync, with 30 ms between regions', () => {
 
   test('the single steps, through admin, after promoting by hand', async () => {
     const { epoch, home, away } = await whole();
-    const [chosen] = inRegion(away);
     await stack.must('dev', 'kill', home);
+    // Either may have received more, and would then not follow the other unless told to rejoin.
+    const chosen = await waitFor('the standbys to come to rest', async () => {
+      const [one, other] = await Promise.all(inRegion(away).map((node) => stack.report(node)));
+      if (one.server.streaming || other.server.streaming) return undefined;
+      const isAhead = lsnToBytes(other.server.received_lsn) > lsnToBytes(one.server.received_lsn);
+      return (isAhead ? other : one).node;
+    });
     await stack.sql(chosen, 'SELECT pg_promote()');
     const step = async (...args) => (await stack.must('cluster', ...args, '--json')).json;
 

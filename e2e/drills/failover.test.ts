@@ -72,6 +72,8 @@ test("with the primary's region dead it needs the operator's word, then loses no
 test('the returning region acknowledges nothing of its own, rejoins, and takes the primary home', async () => {
   await stack.must('dev', 'start', 'us-east');
   await load.flowing();
+  // Those writes need nothing of the old primary, which may still be recovering from its crash.
+  await waitFor('the old primary', async () => (await stack.report('us-east/postgres-1')).server);
   await expect(stack.sql('us-east/postgres-1', 'CREATE TABLE stray ()')).rejects.toMatchObject({
     code: '25006',
   });

@@ -15,7 +15,7 @@ const PATIENCE = { timeoutMs: 90_000 };
 export class Reporters {
   /** As `check agent slot`. */
   readonly acknowledged: string[] = [];
-  /** Every reply but a receipt, as `{ status, retryAfter }`. Status 0 is no reply at all. */
+  /** Every reply but a receipt, as `{ url, status, retryAfter }`. Status 0 is no reply at all. */
   readonly refusals = [];
   readonly #receipts = new Map<string, number>();
   readonly #loops: Promise<void>[] = [];
@@ -106,6 +106,7 @@ export class Reporters {
       return this.#receipts.set(url, (this.#receipts.get(url) ?? 0) + 1);
     }
     this.refusals.push({
+      url,
       status: reply?.status ?? 0,
       retryAfter: reply?.headers.get('retry-after'),
     });

@@ -64,14 +64,19 @@ test('a replica dies holding batches that the store has not confirmed, and then 
   // It starts, and takes results, with no store.
   await stack.must('dev', 'start', 'us-east/ingest-2');
   await reporters.flowing(1, 2);
-  expect(await ingestMetric(2, 'backlog_batches')).toBeGreaterThan(20);
+  const backlog = await waitFor('its first measurement', () => ingestMetric(2, 'backlog_batches'));
+  expect(backlog).toBeGreaterThan(20);
   expect(await health()).toBe(200);
 });
 
 test('NATS dies with that backlog, and batches are pushed back until it returns', async () => {
   await stack.must('dev', 'kill', 'us-east/nats');
+  // From the replica whose health is read: the other may have refused some as it started.
+  const [first] = stack.file.regions['us-east'].ingest;
   await waitFor('push-back', () =>
-    reporters.refusals.some(({ status, retryAfter }) => status === 503 && retryAfter === '1'),
+    reporters.refusals.some(
+      ({ url, status, retryAfter }) => url === first && status === 503 && retryAfter === '1',
+    ),
   );
   expect(await health()).toBe(503);
   await stack.must('dev', 'start', 'us-east');

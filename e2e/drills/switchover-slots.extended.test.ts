@@ -101,8 +101,10 @@ function consume(stack) {
       const flags = ['--attest-isolated', '--accept-data-loss', '--yes'];
       await stack.must('cluster', 'failover', '--to', to, ...flags);
       expect(await stack.sql(to, 'SELECT WHERE NOT pg_is_in_recovery()')).toHaveLength(1);
+      const log = async () => (await stack.log(to)).slice(logged);
+      await waitFor('its log', async () => (await log()).includes('received promote request'));
       // Only a server before 17.10 or 18.4 would hang, so the log must show that it was ended first.
-      expect((await stack.log(to)).slice(logged)).toMatch(
+      expect(await log()).toMatch(
         /terminating (connection|replication slot sync.*) due to administrator command[^]*received promote request/,
       );
     } finally {

@@ -185,6 +185,8 @@ test('when us-east returns writes resume, and the deferred event has outlived it
 });
 
 test('in a partition each side reads and neither writes; healing restores both', async () => {
+  // Its last probe may be from before its standbys returned, which looks like the partition.
+  await stack.untilWritable('us-east');
   await stack.must('dev', 'partition');
   const reason = async (region) =>
     (await stack.api(region)('GET', '/readyz')).json.cluster.writes_reason;
