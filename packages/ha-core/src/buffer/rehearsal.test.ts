@@ -5,6 +5,7 @@ import {
   createShard,
   note,
   openCluster,
+  openLink,
   readNotes,
   startServer,
   startStandby,
@@ -83,11 +84,13 @@ test("one switchover's spare sessions do not add to the next one's", async () =>
 test('a read goes to the new primary as soon as its term is known, though the probe is put off', async () => {
   const { old, next, db } = await startPair();
   const replica = await startStandby(next, 'replica');
-  const { shard } = openCluster({ url: db.url(old, next), readUrl: db.url(replica) });
+  const toNext = await openLink(next);
+  const { shard } = openCluster({ url: db.url(old, toNext), readUrl: db.url(replica) });
   await db.sql(`${ANNOUNCE}, mode = 'switching'`);
   await caughtUp(next, old);
   await shard.read(readNotes);
 
+  toNext.blackhole();
   await next.promote();
   await db.sql(
     `SELECT cluster_promote('eu-west'); UPDATE cluster_state SET switching_until = now() + interval '600 s'`,
@@ -98,5 +101,8 @@ test('a read goes to the new primary as soon as its term is known, though the pr
   await db.sql(`INSERT INTO notes VALUES ('just written')`, next);
 
   expect(await shard.read(async (tx) => tx.epoch, { prefer: 'replica' })).toBe(2);
-  expect(await shard.read(readNotes)).toEqual(['just written']);
+  // The second finds the probe under way, and must wait for it too.
+  const reads = Promise.all([shard.read(readNotes), shard.read(readNotes)]);
+  toNext.heal();
+  expect(await reads).toEqual([['just written'], ['just written']]);
 });

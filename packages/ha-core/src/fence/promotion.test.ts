@@ -151,19 +151,23 @@ test('a fence event stops a process that can reach only the old primary, and one
   const { old, next, db, promote } = await pair();
   const nats = await ScratchNats.start();
   afterTest(() => nats.stop());
-  const withBus = async (url) => {
+  const withBus = async (url, busMayAnswer?) => {
     const connection = await connectNats({ servers: nats.url });
     afterTest(() => connection.close());
-    return openCluster({ url }, { bus: new NatsTermBus(connection, { region: 'us-east' }) });
+    const bus = new NatsTermBus(connection, { region: 'us-east' });
+    const exchange = bus.exchange.bind(bus);
+    bus.exchange = async (...args) => (await busMayAnswer, exchange(...args));
+    return openCluster({ url }, { bus });
   };
   const cutOff = await withBus(db.url(old));
   await cutOff.shard.write(note('before'));
-  // A term that is seen before the bus has first answered is told only in the next cycle.
-  const teller = await withBus(db.url(next));
-  await expect(teller.shard.requireWriter()).rejects.toMatchObject(refused('standby'));
 
   await promote();
-  await teller.shard.recheck();
+  // It sees the term before the bus has first answered, and its next cycle is an hour away.
+  const seen = Promise.withResolvers();
+  const teller = await withBus(db.url(next), seen.promise);
+  await waitFor('the term to be seen', () => teller.shard.status().highest_epoch === 2);
+  seen.resolve(undefined);
   await waitFor('the event', () => cutOff.shard.status().highest_epoch === 2);
   await expect(cutOff.shard.write(note('after'))).rejects.toMatchObject(refused('stale_epoch'));
 

@@ -40,7 +40,8 @@ export class ShardWatcher implements ProbeSink {
   readonly #changed = new Condition();
   /** Set by the first write, so that a process which never writes keeps no sessions for it. */
   #keepWarm = false;
-  #probePutOff = false;
+  /** When the term of a switchover was last heard of. */
+  #switchedAt = -Infinity;
   #busFailing = false;
   #ranAt = performance.now();
   #thawedAt = -Infinity;
@@ -65,13 +66,21 @@ export class ShardWatcher implements ProbeSink {
       };
       const exchange = (): void => void this.#exchangeTerms();
       // The term is in force here already, and a call that needs a node has the nodes asked at once.
-      this.#probePutOff = view.switchingUntil > performance.now();
-      if (this.#probePutOff) this.#atSomeTime(AFTER_SWITCHOVER_MS, probe);
-      else probe();
+      if (view.switchingUntil > performance.now()) {
+        this.#switchedAt = performance.now();
+        this.#atSomeTime(AFTER_SWITCHOVER_MS, probe);
+      } else probe();
       // After a switchover the old primary refuses writes by itself, and the held ones go first.
       if (view.termIsPlanned) this.#atSomeTime(AFTER_SWITCHOVER_MS, exchange);
       else exchange();
     });
+    // No term is told until the view knows which shard id is ours.
+    const exchangeOnceKnown = (): void => {
+      if (!view.shardId) return;
+      view.off('change', exchangeOnceKnown);
+      void this.#exchangeTerms();
+    };
+    view.on('change', exchangeOnceKnown);
     const onSwitchover = (forMs: number): void => {
       view.expectSwitchover(forMs);
       this.#atSomeTime(ON_SIGNAL_MS, () => this.probe());
@@ -94,13 +103,16 @@ export class ShardWatcher implements ProbeSink {
   }
 
   probe(nodes: readonly DatabaseNode[] = this.view.nodes): void {
-    if (nodes === this.view.nodes) this.#probePutOff = false;
     for (const node of nodes) this.#probers.get(node)?.request();
   }
 
-  /** Whether a switchover's term has been heard of, and its primary not yet looked for. */
+  /** Whether a switchover's term has been heard of, and a node that may be its primary has not answered since. */
   get isBehind(): boolean {
-    return this.#probePutOff && this.view.writer?.verdict.role !== 'writer';
+    const { writer, nodes } = this.view;
+    return (
+      writer?.verdict.role !== 'writer' &&
+      nodes.some((node) => node.listedAsWriter && node.observedAt < this.#switchedAt)
+    );
   }
 
   /** A call failed or stalled on `node`: reads avoid it until it has answered again. */
