@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { freePort } from '@probectl/devstack/testing';
 
 export interface Seen {
   readonly method: string | undefined;
@@ -37,11 +38,9 @@ export async function scriptedServer(
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, seen, readyCalls };
 }
 
-/** The URL of a server that has stopped. */
+/** A URL at which nothing listens, and no other test will. */
 export async function stoppedServer(): Promise<string> {
-  const { url } = await scriptedServer(() => 'drop');
-  await new Promise((resolve) => servers.pop()?.close(resolve));
-  return url;
+  return `http://127.0.0.1:${await freePort()}`;
 }
 
 export function problem(status: number, code: string, more: object = {}): Answer {
