@@ -93,7 +93,8 @@ test('while NATS is down too events wait in memory, and move to it when it retur
     stored.push(...(await store.claim(10)));
     return stored.length === 2;
   });
-  expect(stored.map(({ entry }) => entry.event)).toEqual([1, 2]);
+  // In either order: one that is tried before NATS is back goes behind the other.
+  expect(stored.map(({ entry }) => entry.event).sort((a, b) => a - b)).toEqual([1, 2]);
 });
 
 test.each([true, false])(
