@@ -81,11 +81,15 @@ test("one switchover's spare sessions do not add to the next one's", async () =>
   expect(await readiedOn(last, 2)).toHaveLength(2);
 });
 
-test('a read goes to the new primary as soon as its term is known, though the probe is put off', async () => {
+/** The process has learnt of a switchover from a replica that lacks the last write, and cannot reach the new primary. */
+async function behindASwitchover() {
   const { old, next, db } = await startPair();
   const replica = await startStandby(next, 'replica');
   const toNext = await openLink(next);
-  const { shard } = openCluster({ url: db.url(old, toNext), readUrl: db.url(replica) });
+  const { shard } = openCluster(
+    { url: db.url(old, toNext), readUrl: db.url(replica) },
+    { tuning: { probeTimeoutMs: 600_000 } },
+  );
   await db.sql(`${ANNOUNCE}, mode = 'switching'`);
   await caughtUp(next, old);
   await shard.read(readNotes);
@@ -101,8 +105,20 @@ test('a read goes to the new primary as soon as its term is known, though the pr
   await db.sql(`INSERT INTO notes VALUES ('just written')`, next);
 
   expect(await shard.read(async (tx) => tx.epoch, { prefer: 'replica' })).toBe(2);
+  return { shard, toNext };
+}
+
+test('a read goes to the new primary as soon as its term is known, though the probe is put off', async () => {
+  const { shard, toNext } = await behindASwitchover();
   // The second finds the probe under way, and must wait for it too.
   const reads = Promise.all([shard.read(readNotes), shard.read(readNotes)]);
   toNext.heal();
   expect(await reads).toEqual([['just written'], ['just written']]);
+});
+
+test('reads stop waiting for a new primary that stays silent', async () => {
+  const { shard } = await behindASwitchover();
+  // This allows less than the second that a read waits for the nodes to answer.
+  const unheld = () => shard.read(readNotes, { timeoutMs: 900 });
+  expect(await waitFor('a read that is not held up', unheld)).toEqual([]);
 });

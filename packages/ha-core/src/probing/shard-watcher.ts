@@ -106,10 +106,11 @@ export class ShardWatcher implements ProbeSink {
     for (const node of nodes) this.#probers.get(node)?.request();
   }
 
-  /** Whether a switchover's term has been heard of, and a node that may be its primary has not answered since. */
+  /** Whether a switchover's term has just been heard of, and a node that may be its primary has yet to answer. */
   get isBehind(): boolean {
     const { writer, nodes } = this.view;
     return (
+      performance.now() < this.#switchedAt + AFTER_SWITCHOVER_MS.most + RECHECK_MS &&
       writer?.verdict.role !== 'writer' &&
       nodes.some((node) => node.listedAsWriter && node.observedAt < this.#switchedAt)
     );

@@ -41,7 +41,7 @@ export async function read<T>(
   try {
     if (!view.settled) await awaitFirstAnswers(watcher, best, deadline.signal);
     if (prefer === 'writer' && watcher.isBehind) {
-      await watcher.recheck(() => best()?.verdict.role === 'writer', deadline.signal);
+      await watcher.recheck(() => !watcher.isBehind, deadline.signal);
     }
     for (let attempt = 1; attempt <= MAX_ATTEMPTS && view.refusal !== 'stopped'; attempt++) {
       if (!best() || best()?.suspect) {
