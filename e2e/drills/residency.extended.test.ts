@@ -122,10 +122,9 @@ beforeAll(async () => {
     api: await startDoor(away.api[0], heard['wire: API']),
     ingest: await startDoor(away.ingest[0], heard['wire: ingest']),
   };
-  [siloed, ordinary] = await Promise.all([
-    startTenant('bank', '--residency', HOME),
-    startTenant('shop'),
-  ]);
+  // In turn: under async, no name is given out while the new silo cannot yet be asked for its own.
+  siloed = await startTenant('bank', '--residency', HOME);
+  ordinary = await startTenant('shop');
   await stack.refresh();
 }, SLOW_MS);
 
