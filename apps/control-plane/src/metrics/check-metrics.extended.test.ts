@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { unpackDebianPackages } from '@probectl/devstack/programs';
 import { freePort, ScratchProcess } from '@probectl/devstack/testing';
-import { useServers } from '../api.fixture.ts';
+import { useServers, withoutEvaluator } from '../api.fixture.ts';
 import { AWKWARD_LABELS, monitor } from './metrics.fixture.ts';
 
 const MAIN = fileURLToPath(new URL('../../dist/main.js', import.meta.url));
 const HEAP_MIB = 160;
-/** This region has no JetStream here, so no evaluator takes its lease and loads every check. */
-const NOT_EVALUATING = { PROBECTL_REGION: 'eu-west' };
+/** Every control plane keeps each check's alerting rule, which would leave the scrape a sixth of that heap. */
+const WITHOUT_EVALUATOR = `--import=data:text/javascript,${encodeURIComponent(`
+  import { Alerting } from '${new URL('../../dist/alerting/alerting.js', import.meta.url).href}';
+  Alerting.prototype.onApplicationBootstrap = () => {};`)}`;
 
 const servers = useServers();
 
@@ -36,7 +38,7 @@ test('promtool accepts the metrics of 2,500 checks, awkward ones among them, and
 
 test('100,000 checks are scraped by a process whose heap is smaller than the reply', async () => {
   const databaseUrl = await servers.pg.createDatabase();
-  const plane = await (await servers.start(databaseUrl, NOT_EVALUATING)).ready();
+  const plane = await (await servers.start(databaseUrl, {}, withoutEvaluator)).ready();
   const labels = { team: 't'.repeat(256), note: 'n'.repeat(256) };
   const checks = Array.from({ length: 100_000 }, (_, index) => [`check-${index}`, { labels }]);
   const admin = await monitor(servers, plane, checks, () => ({
@@ -47,8 +49,8 @@ test('100,000 checks are scraped by a process whose heap is smaller than the rep
   const listen = `127.0.0.1:${await freePort()}`;
   const small = new ScratchProcess(
     'control plane',
-    { file: process.execPath, args: [`--max-old-space-size=${HEAP_MIB}`, MAIN] },
-    { ...servers.environment(databaseUrl), ...NOT_EVALUATING, PROBECTL_LISTEN: listen },
+    { file: process.execPath, args: [`--max-old-space-size=${HEAP_MIB}`, WITHOUT_EVALUATOR, MAIN] },
+    { ...servers.environment(databaseUrl), PROBECTL_LISTEN: listen },
   );
   const get = (path) =>
     fetch(`http://${listen}${path}`, { headers: { authorization: `Bearer ${admin.token}` } });
