@@ -130,5 +130,15 @@ export function heldOpen(body) {
   return { work, entered: entered.promise, proceed: () => proceed.resolve(undefined) };
 }
 
+/** Leaves the pool with two sessions that have each written, and no notes. */
+export async function useTwoSessions(shard, db) {
+  const both = [heldOpen('a'), heldOpen('b')];
+  const writes = both.map(({ work }) => shard.write(work));
+  await Promise.all(both.map(({ entered }) => entered));
+  for (const { proceed } of both) proceed();
+  await Promise.all(writes);
+  await db.sql('DELETE FROM notes');
+}
+
 /** For a promise that is awaited later: its rejection meanwhile is not "unhandled". */
 export const outcomeOf = (promise) => promise.catch((error) => error);

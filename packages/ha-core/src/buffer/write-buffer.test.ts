@@ -17,6 +17,7 @@ import {
   refused,
   startServer,
   startStandby,
+  useTwoSessions,
 } from '../shard.fixture.ts';
 
 let server, db;
@@ -64,12 +65,7 @@ test('with no bus, writes wait at the mark, reads do not, and all land once on t
 test('after a rollback they go to the old primary, in order and no more at once than the pool allows', async () => {
   const shard = open({ poolSize: 2 });
   // Both sessions are used first: a write that must wait for a new one is overtaken on the other.
-  const both = [heldOpen('a'), heldOpen('b')];
-  const warming = both.map(({ work }) => shard.write(work));
-  await Promise.all(both.map(({ entered }) => entered));
-  for (const { proceed } of both) proceed();
-  await Promise.all(warming);
-  await db.sql('DELETE FROM notes');
+  await useTwoSessions(shard, db);
   await db.sql(mark());
   await expect(shard.write(note('impatient'), { hold: false })).rejects.toMatchObject(
     refused('switching'),

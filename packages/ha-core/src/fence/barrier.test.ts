@@ -10,6 +10,7 @@ import {
   outcomeOf,
   readNotes,
   refused,
+  useTwoSessions,
 } from '../shard.fixture.ts';
 
 let server, db;
@@ -28,14 +29,7 @@ describe.each(['read committed', 'repeatable read', 'serializable'] as const)(
       async (age) => {
         // With room for a third, the pool may warm one, and hand that out in place of a used one.
         const shard = open({ tuning: { poolSize: 2 } });
-        if (age === 'used') {
-          const both = [heldOpen('a'), heldOpen('b')];
-          const writes = both.map(({ work }) => shard.write(work));
-          await Promise.all(both.map(({ entered }) => entered));
-          for (const { proceed } of both) proceed();
-          await Promise.all(writes);
-          await db.sql('DELETE FROM notes');
-        }
+        if (age === 'used') await useTwoSessions(shard, db);
         const held = heldOpen('before');
         const before = shard.write(held.work, { isolation });
         await held.entered;
